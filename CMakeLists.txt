@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.21)
+project(sprat VERSION 0.1.0 LANGUAGES C CXX ASM)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CROSSCOMPILING)
+  set(sprat_on_host ON)
+else()
+  set(sprat_on_host OFF)
+endif()
+option(SPRAT_BUILD_TOOLS "Build the compiler, the toolkit and the sprat command" ${sprat_on_host})
+option(SPRAT_BUILD_TESTS "Build the tests" OFF)
+option(SPRAT_WITH_TEXT "Keep error text and kernel names in the runtime" ON)
+
+if(PROJECT_IS_TOP_LEVEL)
+  find_program(SPRAT_CCACHE ccache)
+  if(SPRAT_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    set(CMAKE_CXX_COMPILER_LAUNCHER "${SPRAT_CCACHE}")
+  endif()
+  add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wshadow>")
+endif()
+
+add_subdirectory(runtime)
+
+if(SPRAT_BUILD_TOOLS)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+  add_subdirectory(compiler)
+  add_subdirectory(toolkit)
+  add_subdirectory(cli)
+endif()
+
+if(SPRAT_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,24 @@
+find_package(fmt REQUIRED)
+
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
+     "${PROJECT_SOURCE_DIR}/boards/*" "${PROJECT_SOURCE_DIR}/compat/*"
+     "${PROJECT_SOURCE_DIR}/runtime/sprat/*" "${PROJECT_SOURCE_DIR}/toolkit/assets/*")
+list(APPEND embedded LICENSE)
+list(JOIN embedded "\n" embedded_lines)
+file(CONFIGURE OUTPUT embedded.txt CONTENT "${embedded_lines}\n")
+list(TRANSFORM embedded PREPEND "${PROJECT_SOURCE_DIR}/")
+add_custom_command(
+  OUTPUT embedded_table.cc
+  COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" -DLIST=embedded.txt
+          -DOUTPUT=embedded_table.cc -P "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
+  DEPENDS ${embedded} "${CMAKE_CURRENT_BINARY_DIR}/embedded.txt"
+          "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
+  COMMENT "Embedding device sources")
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
+add_library(sprat_compiler STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/embedded_table.cc")
+target_include_directories(sprat_compiler PUBLIC "${PROJECT_SOURCE_DIR}")
+target_compile_features(sprat_compiler PUBLIC cxx_std_20)
+# Designated initializers leave the other members at their defaults on purpose.
+target_compile_options(sprat_compiler PUBLIC -Wno-missing-field-initializers)
+target_link_libraries(sprat_compiler PUBLIC sprat::runtime fmt::fmt)

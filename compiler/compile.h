@@ -1,0 +1,47 @@
+// Turns a model into a self-contained folder of C++ with a C interface.
+#ifndef COMPILER_COMPILE_H_
+#define COMPILER_COMPILE_H_
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sprat/base/limits.h"
+#include "sprat/base/target.h"
+#include "sprat/base/utility.h"
+#include "sprat/load_options.h"
+
+namespace sprat {
+
+struct CompileOptions {
+  Target target = Target::kHost;
+  Goal goal = Goal::kSpeed;
+  std::string name = "model";  // A C identifier.
+  bool interpreter = false;    // Wrap the interpreter and the unmodified model.
+  bool reference = false;      // Reference kernels alone, and no passes or streaming.
+  bool error_text = false;
+  bool keep_inputs = false;
+  std::string signature;  // Empty for the main subgraph.
+  std::vector<InputShape> input_shapes;
+  uint32_t max_loop_iterations = kDefaultMaxLoopIterations;
+  // Take the fastest plan whose arena fits.
+  std::optional<uint32_t> ram_limit;
+  // Sizes of memory for activations apart from the arena, fastest first.
+  std::vector<uint32_t> scratch_regions;
+};
+
+struct GeneratedCode {
+  std::map<std::string, std::string> files;  // Text by path inside the folder.
+  uint32_t arena_bytes = 0;
+  uint32_t constant_bytes = 0;  // Weights and step parameters, or the model.
+  std::vector<std::string> warnings;
+};
+
+// Throws Error.
+GeneratedCode Compile(Bytes model, const CompileOptions& options);
+
+}  // namespace sprat
+
+#endif  // COMPILER_COMPILE_H_

@@ -1,0 +1,1 @@
+// Registrations that pack their weights offline. They are asked before tuned_scalar.inc.

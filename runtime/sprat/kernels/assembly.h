@@ -1,0 +1,31 @@
+// Macros for the .S files. A routine has its own section, so that a link drops it when unused, and
+// is weak, so that two compiled models can each bring a copy.
+#ifndef SPRAT_KERNELS_ASSEMBLY_H_
+#define SPRAT_KERNELS_ASSEMBLY_H_
+
+#ifdef __ASSEMBLER__
+// clang-format off
+#ifdef __arm__
+  .syntax unified
+  .thumb
+#endif
+
+.macro FUNCTION name
+  .section .text.\name, "ax", %progbits
+  .balign 4
+  .weak \name
+  .type \name, %function
+\name:
+.endm
+
+.macro END_FUNCTION name
+  .size \name, . - \name
+.endm
+
+#if defined(__linux__) && defined(__ELF__)
+  .section .note.GNU-stack, "", %progbits
+#endif
+// clang-format on
+#endif  // __ASSEMBLER__
+
+#endif  // SPRAT_KERNELS_ASSEMBLY_H_

@@ -1,0 +1,1 @@
+// Operators that map elements to elements.

@@ -1,0 +1,1 @@
+// Recurrent layers, matrix products and other layers with weights.

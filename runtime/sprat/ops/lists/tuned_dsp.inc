@@ -1,0 +1,1 @@
+// Tuned kernels for the Arm DSP extension.

@@ -1,0 +1,1 @@
+// Tuned kernels in portable C++, for the layers that a family leaves.

@@ -1,0 +1,21 @@
+find_package(GTest REQUIRED)
+
+# One program for each folder, so that a change rebuilds and links little.
+function(sprat_add_tests folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*_test.cc)
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${folder}_test ${sources})
+  target_link_libraries(${folder}_test PRIVATE sprat_test_support ${ARGN} GTest::gmock_main)
+  target_compile_options(${folder}_test PRIVATE -O0)
+  add_test(NAME ${folder} COMMAND ${folder}_test)
+endfunction()
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cc)
+add_library(sprat_test_support INTERFACE)
+target_sources(sprat_test_support INTERFACE ${support})
+target_link_libraries(sprat_test_support INTERFACE sprat_compiler)
+
+sprat_add_tests(runtime)
+sprat_add_tests(compiler)
