@@ -19,3 +19,4 @@ target_link_libraries(sprat_test_support INTERFACE sprat_compiler)
 
 sprat_add_tests(runtime)
 sprat_add_tests(compiler)
+sprat_add_tests(toolkit sprat_toolkit)

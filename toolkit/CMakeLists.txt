@@ -1,0 +1,8 @@
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
+list(FILTER sources EXCLUDE REGEX "/toolkit/assets/")
+add_library(sprat_toolkit STATIC ${sources})
+target_link_libraries(sprat_toolkit PUBLIC sprat_compiler Threads::Threads
+                      PRIVATE nlohmann_json::nlohmann_json)

@@ -1,0 +1,42 @@
+#include "compiler/compile.h"
+
+#include "cli/command.h"
+#include "cli/shared_arguments.h"
+#include "toolkit/files/code_folder.h"
+#include "toolkit/files/model_file.h"
+
+namespace sprat {
+namespace {
+
+class CompileCommand : public Command {
+ public:
+  void Declare(Arguments& arguments) override {
+    AddModel(arguments, &model_);
+    AddTarget(arguments, &options_.target, /*required=*/true);
+    arguments.Add({"-n,--name", "NAME", "The prefix of the C interface; by default, model"},
+                  &options_.name);
+    arguments.Add({"-o,--output", "DIR", "The folder to write", true}, &folder_);
+    AddPlanOptions(arguments, &options_);
+    arguments.Flag("--error-text", "Keep error messages in the firmware", &options_.error_text);
+    AddJson(arguments, &json_);
+  }
+
+  int Execute() override {
+    const GeneratedCode code = Compile(ReadModelFile(model_).bytes(), options_);
+    Warn(code.warnings);
+    const CodeFolder folder = WriteCodeFolder(folder_, code);
+    Print(json_ ? ToJson(folder).Dump() : ToText(folder));
+    return kExitSuccess;
+  }
+
+ private:
+  std::string model_;
+  std::string folder_;
+  CompileOptions options_;
+  bool json_ = false;
+};
+
+const Registered<CompileCommand> kCompile("compile", "Turn a model into a folder of C++ source");
+
+}  // namespace
+}  // namespace sprat

@@ -1,0 +1,48 @@
+#include "toolkit/run/run.h"
+
+#include "cli/command.h"
+#include "cli/shared_arguments.h"
+#include "toolkit/files/input_file.h"
+#include "toolkit/files/model_file.h"
+#include "toolkit/run/run_output.h"
+
+namespace sprat {
+namespace {
+
+class RunCommand : public Command {
+ public:
+  void Declare(Arguments& arguments) override {
+    AddModel(arguments, &model_);
+    arguments.Add({"-i,--input", "[NAME=]FILE", "An input; repeat it for each"}, &inputs_);
+    arguments.Add({"-o,--output", "DIR", "Write DIR/output_N.npy"}, &folder_);
+    AddTarget(arguments, &options_.build.target);
+    AddPlanOptions(arguments, &options_.build);
+    arguments.Add({"--arena", "SIZE", "Interpret in an arena of this size"}, &options_.arena_bytes);
+    AddJson(arguments, &json_);
+  }
+
+  int Execute() override {
+    const ModelFile model = ReadModelFile(model_);
+    const InputFiles inputs =
+        ReadInputFiles(inputs_, StoredPorts(model.bytes(), options_.build.signature).inputs);
+    Warn(inputs.warnings);
+    const RunResult result = Run(model.bytes(), inputs.arrays, options_);
+    Warn(result.warnings);
+    const bool print_values = folder_.empty();
+    if (!print_values) WriteOutputs(result, folder_);
+    Print(json_ ? ToJson(result, print_values).Dump() : ToText(result, print_values));
+    return kExitSuccess;
+  }
+
+ private:
+  std::string model_;
+  std::vector<std::string> inputs_;
+  std::string folder_;
+  RunOptions options_;
+  bool json_ = false;
+};
+
+const Registered<RunCommand> kRun("run", "Run a model on this computer or an emulated device");
+
+}  // namespace
+}  // namespace sprat

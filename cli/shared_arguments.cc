@@ -1,0 +1,48 @@
+#include "cli/shared_arguments.h"
+
+#include "toolkit/text/names.h"
+#include "toolkit/text/quantity.h"
+
+namespace sprat {
+
+void AddModel(Arguments& arguments, std::string* path) {
+  arguments.Add({.names = "MODEL", .help = "The .tflite file", .required = true}, path);
+}
+
+void AddJson(Arguments& arguments, bool* json) { arguments.Flag("--json", "Print JSON", json); }
+
+void AddTarget(Arguments& arguments, Target* target, bool required) {
+  arguments.Add({"-t,--target", "TARGET", "One of " + TargetNames(), required},
+                [target](const std::string& text) { *target = ParseTarget(text); });
+}
+
+void AddPlanOptions(Arguments& arguments, CompileOptions* options) {
+  arguments.Flag("--interpreter", "Use the interpreter and the unmodified model",
+                 &options->interpreter);
+  arguments.Flag("--reference", "Use the reference kernels alone", &options->reference);
+  arguments.Add({"--optimize", "GOAL", "speed (the default), ram or flash"},
+                [options](const std::string& text) { options->goal = ParseGoal(text); });
+  arguments.Add({"--ram-limit", "SIZE", "Take the fastest plan whose arena fits"},
+                &options->ram_limit);
+  arguments.Add(
+      {.names = "--scratch-region",
+       .value_name = "SIZE",
+       .help = "Memory for activations apart from the arena; repeat it, fastest first",
+       .repeats = true},
+      [options](const std::string& text) { options->scratch_regions.push_back(ParseSize(text)); });
+  arguments.Flag("--keep-inputs", "Keep the inputs intact through an invocation",
+                 &options->keep_inputs);
+  arguments.Add({"--signature", "KEY", "The entry point, if not the main subgraph"},
+                &options->signature);
+  arguments.Add({.names = "--input-shape",
+                 .value_name = "[N=]DIMS",
+                 .help = "A shape for input N in place of the stored one, such as 0=4,49,10",
+                 .repeats = true},
+                [options](const std::string& text) {
+                  options->input_shapes.push_back(ParseInputShape(text));
+                });
+  arguments.Add({"--max-loop-iterations", "N", "Fail when a WHILE loop would take more turns"},
+                &options->max_loop_iterations);
+}
+
+}  // namespace sprat

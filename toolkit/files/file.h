@@ -1,0 +1,39 @@
+// Whole-file input and output. Every failure is an Error that names the file and the cause.
+#ifndef TOOLKIT_FILES_FILE_H_
+#define TOOLKIT_FILES_FILE_H_
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "sprat/base/utility.h"
+
+namespace sprat {
+
+inline constexpr uint64_t kMaxFileBytes = uint64_t{1} << 31;
+
+inline Bytes AsBytes(std::string_view text) {
+  return {reinterpret_cast<const uint8_t*>(text.data()), text.size()};
+}
+inline std::string_view AsText(Bytes bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+// The path "-" is standard input.
+std::string ReadFile(const std::filesystem::path& path, uint64_t max_bytes = kMaxFileBytes);
+
+// Makes missing folders. The file is complete or as it was, even after a full disk or an interrupt.
+void WriteFile(const std::filesystem::path& path, std::string_view contents);
+
+// The same for contents by path inside `folder`: none is replaced until all have been written.
+void WriteFiles(const std::filesystem::path& folder,
+                const std::map<std::string, std::string>& files);
+
+// Throws if writing `output` would replace `input`.
+void ExpectDifferentFiles(const std::filesystem::path& input, const std::filesystem::path& output);
+
+}  // namespace sprat
+
+#endif  // TOOLKIT_FILES_FILE_H_

@@ -1,0 +1,24 @@
+// Reads a model's inputs from the files that a user names.
+#ifndef TOOLKIT_FILES_INPUT_FILE_H_
+#define TOOLKIT_FILES_INPUT_FILE_H_
+
+#include <string>
+#include <vector>
+
+#include "toolkit/data/array.h"
+#include "toolkit/data/ports.h"
+
+namespace sprat {
+
+struct InputFiles {
+  std::vector<Array> arrays;  // One for each port, in the ports' order.
+  std::vector<std::string> warnings;
+};
+
+// Each argument is NAME=FILE, or a FILE for the next port that no name has taken.
+InputFiles ReadInputFiles(const std::vector<std::string>& arguments,
+                          const std::vector<PortInfo>& ports);
+
+}  // namespace sprat
+
+#endif  // TOOLKIT_FILES_INPUT_FILE_H_

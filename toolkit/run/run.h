@@ -1,0 +1,40 @@
+// Runs a model on arrays.
+#ifndef TOOLKIT_RUN_RUN_H_
+#define TOOLKIT_RUN_RUN_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/compile.h"
+#include "toolkit/data/array.h"
+#include "toolkit/data/ports.h"
+
+namespace sprat {
+
+struct RunOptions {
+  // The host target always interprets, in this process.
+  CompileOptions build;
+  // Implies the interpreter. By default the arena is just what the model needs.
+  std::optional<uint32_t> arena_bytes;
+};
+
+struct RunResult {
+  Target target = Target::kHost;
+  bool interpreted = true;
+  Ports ports;
+  // Whether each output has a leading axis that counts the invocations.
+  bool is_sequence = false;
+  int64_t invocations = 1;
+  std::vector<Array> outputs;
+  uint32_t arena_bytes = 0;
+  std::vector<std::string> warnings;
+};
+
+// `inputs` are in the subgraph's order; run/feed.h says which shapes they may have. Throws Error.
+RunResult Run(Bytes model, const std::vector<Array>& inputs, const RunOptions& options = {});
+
+}  // namespace sprat
+
+#endif  // TOOLKIT_RUN_RUN_H_
