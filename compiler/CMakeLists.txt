@@ -1,4 +1,5 @@
 find_package(fmt REQUIRED)
+find_path(FLATBUFFERS_INCLUDE_DIR flatbuffers/flatbuffer_builder.h REQUIRED)
 
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
      "${PROJECT_SOURCE_DIR}/boards/*" "${PROJECT_SOURCE_DIR}/compat/*"
@@ -18,6 +19,7 @@ add_custom_command(
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 add_library(sprat_compiler STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/embedded_table.cc")
 target_include_directories(sprat_compiler PUBLIC "${PROJECT_SOURCE_DIR}")
+target_include_directories(sprat_compiler SYSTEM PUBLIC "${FLATBUFFERS_INCLUDE_DIR}")
 target_compile_features(sprat_compiler PUBLIC cxx_std_20)
 # Designated initializers leave the other members at their defaults on purpose.
 target_compile_options(sprat_compiler PUBLIC -Wno-missing-field-initializers)

@@ -13,9 +13,9 @@ function(sprat_add_tests folder)
 endfunction()
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cc)
-add_library(sprat_test_support INTERFACE)
-target_sources(sprat_test_support INTERFACE ${support})
-target_link_libraries(sprat_test_support INTERFACE sprat_compiler)
+add_library(sprat_test_support STATIC ${support})
+target_link_libraries(sprat_test_support PUBLIC sprat_compiler GTest::gtest)
+target_compile_options(sprat_test_support PRIVATE -O0)
 
 sprat_add_tests(runtime)
 sprat_add_tests(compiler)
