@@ -23,7 +23,8 @@ class Resolver {
                               const Resolver* fallback = nullptr, Origin origin = Origin::kUser)
       : registrations_(registrations), fallback_(fallback), origin_(origin) {}
 
-  // The match that comes after `skip` others; null if there is none. `name` counts for Op::kCustom.
+  // The match that comes after `skip` others; null if there is none. `name` counts for Op::kCustom,
+  // and kAnyVersion matches every range.
   const Registration* Find(Op code, Name name, int32_t version, int skip = 0) const;
 
   // False only if every registration, the fallbacks' too, is known to be one of Sprat's.

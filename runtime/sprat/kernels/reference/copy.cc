@@ -1,0 +1,62 @@
+#include "sprat/kernels/reference/copy.h"
+
+#include <string.h>
+
+namespace sprat {
+namespace {
+
+struct __attribute__((may_alias)) Word {
+  uint32_t bits;
+};
+
+#if defined(__ARM_FEATURE_MVE) || defined(__SSE2__)
+struct __attribute__((may_alias)) Block {
+  typedef uint32_t Lanes
+      __attribute__((vector_size(16), aligned(4)));  // NOLINT(modernize-use-using)
+  Lanes lanes;
+};
+#else
+// GCC moves this with load-multiple and store-multiple instructions.
+struct __attribute__((may_alias)) Block {
+  uint32_t words[8];
+};
+#endif
+
+// A structure assignment may not overlap in part, so the caller keeps the two a Unit apart.
+template <typename Unit>
+SPRAT_INLINE void CopyUnits(uint8_t*& to, const uint8_t*& from, uint32_t& bytes) {
+  for (; bytes >= sizeof(Unit); bytes -= sizeof(Unit), to += sizeof(Unit), from += sizeof(Unit)) {
+    *reinterpret_cast<Unit*>(to) = *reinterpret_cast<const Unit*>(from);
+    __asm__ volatile("" ::: "memory");  // Or the loop becomes a call to memmove.
+  }
+}
+
+}  // namespace
+
+void CopyForward(uint8_t* to, const uint8_t* from, uint32_t bytes) {
+  if (to == from) return;
+  const auto target = reinterpret_cast<uintptr_t>(to);
+  const auto source = reinterpret_cast<uintptr_t>(from);
+  if ((target | source) % 4 == 0) {
+    if (source - target >= sizeof(Block)) CopyUnits<Block>(to, from, bytes);
+    CopyUnits<Word>(to, from, bytes);
+  }
+  for (; bytes > 0; --bytes) {
+    *to++ = *from++;
+    __asm__ volatile("" ::: "memory");
+  }
+}
+
+Code CopyBytes(Step step) {
+  const auto& p = step.params<CopyBytesParams>();
+  CopyForward(step.Out(p.output), step.In(p.input), p.bytes);
+  return Code::kOk;
+}
+
+Code FillBytes(Step step) {
+  const auto& p = step.params<FillBytesParams>();
+  memset(step.Out(p.output), static_cast<int>(p.value), p.bytes);
+  return Code::kOk;
+}
+
+}  // namespace sprat

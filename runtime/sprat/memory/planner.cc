@@ -1,0 +1,173 @@
+#include "sprat/memory/planner.h"
+
+#include "sprat/base/config.h"
+#include "sprat/memory/buffer.h"
+
+namespace sprat {
+namespace {
+
+// A strategy is a combination of these bits.
+constexpr uint32_t kPreferHigh = 1;
+constexpr uint32_t kLargestFirst = 2;
+constexpr uint32_t kStrategyCount = 4;
+
+// Taking the largest first is quadratic, so a big graph is placed in program order only.
+constexpr uint32_t kMostBuffersBySize = 400;
+// A buffer with more conflicts than this goes on top. The bound drops once the work is spent.
+constexpr uint32_t kManyConflicts = 256;
+constexpr uint32_t kFewConflicts = 16;
+constexpr uint32_t kWorkBudget = 1U << 22;
+
+// How far below `upper` the buffer `lower` has to start.
+int32_t Distance(const Buffer& lower, const Buffer& upper) {
+  const auto whole = static_cast<int32_t>(lower.bytes);
+  const bool succeeds = lower.is_whole_output && lower.first == upper.last;
+  return succeeds ? Min(whole, upper.lead) : whole;
+}
+
+// One attempt. Positions may be negative: an output that overlaps its input lies below it, so the
+// layout grows both ways and is shifted at the end.
+class Layout {
+ public:
+  Layout(const Workspace& workspace, Handle first, uint32_t capacity, uint32_t strategy)
+      : workspace_(workspace), first_(first), capacity_(capacity), strategy_(strategy) {}
+
+  SPRAT_COLD void Build() {
+    for (Handle h = first_; h != 0; h = At(h).next) At(h).in_layout = false;
+    if ((strategy_ & kLargestFirst) == 0) {
+      for (Handle h = first_; h != 0; h = At(h).next) Place(h);
+      return;
+    }
+    for (Handle h = NextLargest(0); h != 0; h = NextLargest(h)) Place(h);
+  }
+
+  int32_t low() const { return low_; }
+  uint32_t span() const { return static_cast<uint32_t>(high_ - low_); }
+  // Leaving less out matters more than a short span.
+  uint64_t cost() const { return left_out_ << 24 | span() / 32; }
+
+ private:
+  Buffer& At(Handle handle) const { return workspace_.Temporary<Buffer>(handle); }
+
+  // Of equal sizes the later comes first, since its input can then be put just above it.
+  uint64_t Rank(Handle handle) const { return uint64_t{At(handle).bytes} << 32 | handle; }
+
+  Handle NextLargest(Handle previous) const {
+    const uint64_t bound = previous != 0 ? Rank(previous) : UINT64_MAX;
+    Handle best = 0;
+    for (Handle h = first_; h != 0; h = At(h).next) {
+      if (Rank(h) < bound && (best == 0 || Rank(h) > Rank(best))) best = h;
+    }
+    return best;
+  }
+
+  // Lists the placed buffers that are live with `buffer`. False if there are too many.
+  bool GatherConflicts(const Buffer& buffer) {
+    const uint32_t most = work_ < kWorkBudget ? kManyConflicts : kFewConflicts;
+    uint32_t count = 0;
+    conflicts_ = 0;
+    for (Handle* link = &placed_; *link != 0;) {
+      Buffer& other = At(*link);
+      if (other.last < buffer.first && (strategy_ & kLargestFirst) == 0) {
+        *link = other.next_in_layout;  // In program order, it can never conflict again.
+        continue;
+      }
+      if (other.last >= buffer.first && other.first <= buffer.last) {
+        if (++count > most) return false;
+        other.next_conflict = conflicts_;
+        conflicts_ = *link;
+      }
+      link = &other.next_in_layout;
+    }
+    if (work_ < kWorkBudget) work_ += count * count;
+    return true;
+  }
+
+  int32_t SpanWith(const Buffer& buffer, int32_t position) const {
+    return Max(high_, position + static_cast<int32_t>(buffer.bytes)) - Min(low_, position);
+  }
+
+  // Moves the buffer to `position` if that is free and better than where it is.
+  SPRAT_NOINLINE void Consider(Buffer& buffer, int32_t position) const {
+    const int32_t growth = SpanWith(buffer, position) - SpanWith(buffer, buffer.position);
+    const bool preferred = (position > buffer.position) == ((strategy_ & kPreferHigh) != 0);
+    if (growth > 0 || (growth == 0 && !preferred)) return;
+    for (Handle h = conflicts_; h != 0; h = At(h).next_conflict) {
+      const Buffer& other = At(h);
+      if (position > other.position - Distance(buffer, other) &&
+          position < other.position + Distance(other, buffer)) {
+        return;
+      }
+    }
+    buffer.position = position;
+  }
+
+  SPRAT_NOINLINE void Place(Handle handle) {
+    Buffer& buffer = At(handle);
+    if (buffer.stage != Buffer::Stage::kWaiting) return;
+    const auto bytes = static_cast<int32_t>(buffer.bytes);
+    buffer.position = high_;
+    if (GatherConflicts(buffer)) {
+      Consider(buffer, low_);
+      Consider(buffer, high_ - bytes);
+      for (Handle h = conflicts_; h != 0; h = At(h).next_conflict) {
+        Consider(buffer, At(h).position - Distance(buffer, At(h)));
+        Consider(buffer, At(h).position + Distance(At(h), buffer));
+      }
+    }
+    if (static_cast<uint32_t>(SpanWith(buffer, buffer.position)) > capacity_) {
+      left_out_ += buffer.bytes / kBufferAlignment;
+      return;
+    }
+    low_ = Min(low_, buffer.position);
+    high_ = Max(high_, buffer.position + bytes);
+    buffer.in_layout = true;
+    buffer.next_in_layout = placed_;
+    placed_ = handle;
+  }
+
+  const Workspace& workspace_;
+  Handle first_;
+  uint32_t capacity_;
+  uint32_t strategy_;
+  Handle placed_ = 0;
+  Handle conflicts_ = 0;
+  int32_t low_ = 0;
+  int32_t high_ = 0;
+  uint32_t work_ = 0;
+  uint64_t left_out_ = 0;
+};
+
+}  // namespace
+
+SPRAT_COLD uint32_t PlaceBuffers(const Workspace& workspace, Handle first_buffer, uint32_t region,
+                                 uint32_t capacity) {
+  uint32_t count = 0;
+  for (Handle h = first_buffer; h != 0; h = workspace.Temporary<Buffer>(h).next) ++count;
+  const uint32_t strategies = count <= kMostBuffersBySize ? kStrategyCount : kLargestFirst;
+
+  uint32_t best = 0;
+  uint64_t best_cost = UINT64_MAX;
+  for (uint32_t strategy = 0; strategy < strategies; ++strategy) {
+    Layout attempt(workspace, first_buffer, capacity, strategy);
+    attempt.Build();
+    if (attempt.cost() < best_cost) {
+      best = strategy;
+      best_cost = attempt.cost();
+    }
+  }
+
+  Layout layout(workspace, first_buffer, capacity, best);
+  layout.Build();
+  for (Handle h = first_buffer; h != 0;) {
+    Buffer& buffer = workspace.Temporary<Buffer>(h);
+    if (buffer.in_layout) {
+      buffer.stage = Buffer::Stage::kPlaced;
+      buffer.address = Ref::At(region, static_cast<uint32_t>(buffer.position - layout.low()));
+    }
+    h = buffer.next;
+  }
+  return layout.span();
+}
+
+}  // namespace sprat

@@ -1,0 +1,165 @@
+#include "sprat/ops/conv_layer.h"
+
+#include "sprat/ops/window_geometry.h"
+
+namespace sprat {
+namespace {
+
+// DEPTHWISE_CONV_2D has the same options, with one more field before the activation.
+enum ConvField { kPadding, kStrideW, kStrideH, kActivation, kDilationW, kDilationH };
+enum FullyConnectedField { kFullyConnectedActivation, kWeightsFormat, kKeepDimensions };
+
+SPRAT_COLD bool AnalyzeImageLayer(OpContext& op, ConvLayer* layer) {
+  const Table options = op.options();
+  const int skip = layer->depthwise ? 1 : 0;
+  const Tensor& filter = layer->filter;
+  if (!op.ExpectRank(filter, 4) || !ReadActivation(op, kActivation + skip, &layer->activation)) {
+    return false;
+  }
+  Window& w = layer->window;
+  w.output_c = filter.shape[layer->depthwise ? 3 : 0];
+  w.filter_h = filter.shape[1];
+  w.filter_w = filter.shape[2];
+  w.stride_h = options.Get<int32_t>(kStrideH);
+  w.stride_w = options.Get<int32_t>(kStrideW);
+  w.dilation_h = options.Get<int32_t>(kDilationH + skip, 1);
+  w.dilation_w = options.Get<int32_t>(kDilationW + skip, 1);
+  if (!InferWindow(op, layer->input, options.Get<Padding>(kPadding), &w, &layer->output)) {
+    return false;
+  }
+  const int32_t group_depth = filter.shape[layer->depthwise ? 0 : 3];
+  layer->groups = w.input_c / group_depth;
+  if (layer->groups == 0 || w.input_c % group_depth != 0 || w.output_c % layer->groups != 0 ||
+      (layer->depthwise && group_depth != 1)) {
+    return op.Invalid(filter, SPRAT_TEXT("its shape does not map {} input channels to {}"),
+                      w.input_c, w.output_c);
+  }
+  return true;
+}
+
+SPRAT_COLD bool AnalyzeFullyConnected(OpContext& op, ConvLayer* layer) {
+  const Table options = op.options();
+  if (options.Get<uint8_t>(kWeightsFormat) != 0) {
+    return op.Unsupported(SPRAT_TEXT("shuffled weights are not supported"));
+  }
+  if (!op.ExpectRank(layer->filter, 2) ||
+      !ReadActivation(op, kFullyConnectedActivation, &layer->activation)) {
+    return false;
+  }
+  const Tensor& input = layer->input;
+  Window& w = layer->window;
+  w.output_c = layer->filter.shape[0];
+  w.input_c = layer->filter.shape[1];
+  w.input_h = w.output_h = input.elements() / w.input_c;
+  w.batches = w.input_w = w.output_w = w.filter_h = w.filter_w = 1;
+  w.stride_h = w.stride_w = w.dilation_h = w.dilation_w = 1;
+
+  const bool keep = options.GetBool(kKeepDimensions) && input.rank() > 0;
+  if (input.elements() % w.input_c != 0 || (keep && input.shape.last() != w.input_c)) {
+    return op.Invalid(input, SPRAT_TEXT("it does not consist of rows of {} elements"), w.input_c);
+  }
+  Shape shape = keep ? input.shape : Shape{2, {w.output_h}};
+  shape[shape.rank - 1] = w.output_c;
+  return op.SetShape(&layer->output, shape);
+}
+
+SPRAT_COLD bool CheckBias(OpContext& op, const ConvLayer& layer) {
+  const Tensor& bias = layer.bias;
+  if (!bias.present()) return true;
+  if (bias.elements() != layer.window.output_c) {
+    return op.Invalid(bias, SPRAT_TEXT("the bias has {} elements for {} channels"), bias.elements(),
+                      layer.window.output_c);
+  }
+  if (layer.input.type == DataType::kFloat32) return op.ExpectType(bias, DataType::kFloat32);
+  return (layer.input.type == DataType::kInt16 && bias.type == DataType::kInt64) ||
+         op.ExpectType(bias, DataType::kInt32);
+}
+
+// Kernels take the bias as it is, whatever its scale says.
+void CheckBiasScale(OpContext& op, const ConvLayer& layer, uint32_t channel, bool* warned) {
+  const float expected = layer.input.scale() * layer.filter.quantization.scale(channel);
+  const float error = layer.bias.quantization.scale(channel) - expected;
+  const float tolerance = 0.02F * expected;
+  if (*warned || layer.bias.quantization.scales.empty() || expected == 0.0F ||
+      (error <= tolerance && error >= -tolerance)) {
+    return;
+  }
+  *warned = true;
+  op.Warn(layer.bias,
+          SPRAT_TEXT("the bias scale of channel {} is not the input's times the filter's; the "
+                     "stored values are used as they are"),
+          static_cast<int32_t>(channel));
+}
+
+}  // namespace
+
+SPRAT_COLD bool AnalyzeConv(OpContext& op, DataType activations, DataType weights,
+                            ConvLayer* layer) {
+  if (!op.ExpectCounts(2, 3)) return false;
+  layer->input = op.Input(0);
+  layer->filter = op.Input(1);
+  layer->bias = op.Input(2);
+  layer->output = op.Output();
+  if (layer->input.type != activations || layer->output.type != activations ||
+      layer->filter.type != weights) {
+    return op.Decline();
+  }
+  if (layer->filter.elements() == 0) {
+    return op.Invalid(layer->filter, SPRAT_TEXT("the filter is empty"));
+  }
+  layer->depthwise = op.code() == Op::kDepthwiseConv2d;
+  const bool shaped = op.code() == Op::kFullyConnected ? AnalyzeFullyConnected(op, layer)
+                                                       : AnalyzeImageLayer(op, layer);
+  if (!shaped || !CheckBias(op, *layer)) return false;
+  if (weights == DataType::kFloat32 || weights == DataType::kFloat16) return true;
+  if (!ExpectQuantizedWeights(op, layer->filter, layer->depthwise ? 3 : 0)) return false;
+  return activations == DataType::kFloat32 ||
+         (op.ExpectQuantized(layer->input) && op.ExpectQuantized(layer->output));
+}
+
+SPRAT_COLD Multiplier ChannelMultiplier(const ConvLayer& layer, int32_t channel) {
+  const float filter_scale = layer.filter.quantization.scale(static_cast<uint32_t>(channel));
+  double product = static_cast<double>(layer.input.scale()) * static_cast<double>(filter_scale);
+  // With one scale, fully connected and legacy layers round this product to single precision.
+  const bool fully_connected = layer.filter.rank() == 2;
+  if (!layer.filter.quantization.per_channel() &&
+      (fully_connected || layer.filter.type == DataType::kUint8)) {
+    product = static_cast<double>(layer.input.scale() * filter_scale);
+  }
+  return QuantizeMultiplier(product / static_cast<double>(layer.output.scale()));
+}
+
+SPRAT_COLD int32_t FilterZeroPoint(const ConvLayer& layer) {
+  const bool counts = layer.filter.rank() == 2 || layer.filter.type == DataType::kUint8;
+  return counts && !layer.filter.quantization.per_channel() ? layer.filter.zero_point() : 0;
+}
+
+int32_t FoldedBias(const ConvLayer& layer, int32_t channel) {
+  const int32_t depth = layer.depth();
+  const int32_t stride = layer.depthwise ? layer.window.output_c : 1;
+  const auto* weights =
+      static_cast<const int8_t*>(layer.filter.data) + channel * (layer.depthwise ? 1 : depth);
+  int32_t sum = WrappingMultiply(-depth, FilterZeroPoint(layer));
+  for (int32_t i = 0; i < depth; ++i) sum = WrappingAdd(sum, weights[i * stride]);
+  const int32_t bias = layer.bias.present() ? layer.bias.At<int32_t>(channel) : 0;
+  return WrappingSubtract(bias, WrappingMultiply(sum, layer.input.zero_point()));
+}
+
+SPRAT_COLD void NoteConv(OpContext& op, const ConvLayer& layer) {
+  if (!SPRAT_WITH_TEXT || layer.input.type == DataType::kFloat32) return;
+  const IntRange range = QuantizedRange(layer.activation, layer.output);
+  op.Note("input_offset", -layer.input.zero_point());
+  op.Note("filter_offset", -FilterZeroPoint(layer));
+  op.Note("output_offset", layer.output.zero_point());
+  op.Note("activation_min", range.min);
+  op.Note("activation_max", range.max);
+  bool warned = false;
+  for (uint32_t channel = 0; channel < layer.filter.quantization.scales.size(); ++channel) {
+    const Multiplier multiplier = ChannelMultiplier(layer, static_cast<int32_t>(channel));
+    op.Note("multiplier", multiplier.value);
+    op.Note("shift", multiplier.shift);
+    CheckBiasScale(op, layer, channel, &warned);
+  }
+}
+
+}  // namespace sprat
