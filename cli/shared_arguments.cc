@@ -16,6 +16,11 @@ void AddTarget(Arguments& arguments, Target* target, bool required) {
                 [target](const std::string& text) { *target = ParseTarget(text); });
 }
 
+void AddTimeout(Arguments& arguments, double* seconds) {
+  arguments.Add({"--timeout", "SECONDS", "Stop the emulator after this long"},
+                [seconds](const std::string& text) { *seconds = ParseQuantity(text, "s"); });
+}
+
 void AddPlanOptions(Arguments& arguments, CompileOptions* options) {
   arguments.Flag("--interpreter", "Use the interpreter and the unmodified model",
                  &options->interpreter);

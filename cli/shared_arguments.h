@@ -12,6 +12,7 @@ namespace sprat {
 void AddModel(Arguments& arguments, std::string* path);
 void AddJson(Arguments& arguments, bool* json);
 void AddTarget(Arguments& arguments, Target* target, bool required = false);
+void AddTimeout(Arguments& arguments, double* seconds);
 // All that decides the kernels and the memory plan, apart from the target.
 void AddPlanOptions(Arguments& arguments, CompileOptions* options);
 

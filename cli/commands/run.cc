@@ -18,6 +18,8 @@ class RunCommand : public Command {
     AddTarget(arguments, &options_.build.target);
     AddPlanOptions(arguments, &options_.build);
     arguments.Add({"--arena", "SIZE", "Interpret in an arena of this size"}, &options_.arena_bytes);
+    arguments.Add({"--top", "N", "List the N costliest functions on a device"}, &detail_.functions);
+    AddTimeout(arguments, &options_.timeout_seconds);
     AddJson(arguments, &json_);
   }
 
@@ -28,9 +30,9 @@ class RunCommand : public Command {
     Warn(inputs.warnings);
     const RunResult result = Run(model.bytes(), inputs.arrays, options_);
     Warn(result.warnings);
-    const bool print_values = folder_.empty();
-    if (!print_values) WriteOutputs(result, folder_);
-    Print(json_ ? ToJson(result, print_values).Dump() : ToText(result, print_values));
+    detail_.values = folder_.empty();
+    if (!folder_.empty()) WriteOutputs(result, folder_);
+    Print(json_ ? ToJson(result, detail_).Dump() : ToText(result, detail_));
     return kExitSuccess;
   }
 
@@ -39,6 +41,7 @@ class RunCommand : public Command {
   std::vector<std::string> inputs_;
   std::string folder_;
   RunOptions options_;
+  RunDetail detail_;
   bool json_ = false;
 };
 

@@ -42,20 +42,52 @@ void Interpret(Interpreter& interpreter, const Feed& feed, RunResult& result) {
   }
 }
 
+// The interpreter is given as much as the header declares.
+void ResizeArena(uint32_t bytes, GeneratedCode& code) {
+  code.files.at("model.h") +=
+      fmt::format("#undef MODEL_ARENA_BYTES\n#define MODEL_ARENA_BYTES {}U\n", bytes);
+  code.arena_bytes = bytes;
+}
+
+void RunFirmware(Bytes model, const RunOptions& options, const Feed& feed, RunResult& result) {
+  CompileOptions build = options.build;
+  build.name = "model";
+  build.interpreter |= options.arena_bytes.has_value();
+  GeneratedCode code = Compile(model, build);
+  if (options.arena_bytes) ResizeArena(*options.arena_bytes, code);
+  result.interpreted = build.interpreter;
+  result.arena_bytes = code.arena_bytes;
+  result.warnings = code.warnings;
+
+  DeviceResult device =
+      RunOnDevice({build.target, std::move(code), result.ports, feed, options.timeout_seconds});
+  for (size_t i = 0; i < result.outputs.size(); ++i) {
+    result.outputs[i].data = std::move(device.outputs[i]);
+  }
+  result.cost = std::move(device.cost);
+}
+
 }  // namespace
 
-RunResult Run(Bytes model, const std::vector<Array>& inputs, const RunOptions& options) {
-  CompileOptions build = options.build;
-  if (build.target != Target::kHost) throw Error("only the host target can run a model");
+RunResult Run(Bytes model, const std::vector<Array>& inputs, RunOptions options) {
+  CompileOptions& build = options.build;
   const Feed feed(inputs, StoredPorts(model, build.signature), build.input_shapes);
   build.input_shapes = feed.input_shapes();
 
+  // A firmware's output shapes come from this load too.
+  const bool on_host = build.target == Target::kHost;
   InterpreterOptions load(build);
-  load->arena_bytes = options.arena_bytes;
+  if (on_host) load->arena_bytes = options.arena_bytes;
   HostInterpreter interpreter(model, *load);
   if (!build.signature.empty()) Check(interpreter->SelectSignature(build.signature.c_str()));
+
   RunResult result = EmptyResult(interpreter, feed);
-  Interpret(*interpreter, feed, result);
+  result.target = build.target;
+  if (on_host) {
+    Interpret(*interpreter, feed, result);
+  } else {
+    RunFirmware(model, options, feed, result);
+  }
   return result;
 }
 

@@ -10,14 +10,16 @@
 #include "compiler/compile.h"
 #include "toolkit/data/array.h"
 #include "toolkit/data/ports.h"
+#include "toolkit/run/device_run.h"
 
 namespace sprat {
 
 struct RunOptions {
-  // The host target always interprets, in this process.
+  // The host target always interprets, in this process. Any other runs a firmware.
   CompileOptions build;
   // Implies the interpreter. By default the arena is just what the model needs.
   std::optional<uint32_t> arena_bytes;
+  double timeout_seconds = kDefaultTimeoutSeconds;  // For a firmware.
 };
 
 struct RunResult {
@@ -29,11 +31,12 @@ struct RunResult {
   int64_t invocations = 1;
   std::vector<Array> outputs;
   uint32_t arena_bytes = 0;
+  std::optional<DeviceCost> cost;  // On an emulated target.
   std::vector<std::string> warnings;
 };
 
 // `inputs` are in the subgraph's order; run/feed.h says which shapes they may have. Throws Error.
-RunResult Run(Bytes model, const std::vector<Array>& inputs, const RunOptions& options = {});
+RunResult Run(Bytes model, const std::vector<Array>& inputs, RunOptions options = {});
 
 }  // namespace sprat
 

@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 
 #include "toolkit/files/file.h"
 #include "toolkit/files/npy.h"
 #include "toolkit/text/quantity.h"
+#include "toolkit/text/text_table.h"
 
 namespace sprat {
 namespace {
@@ -77,6 +79,52 @@ std::string OutputText(const RunResult& result, size_t index) {
   return text;
 }
 
+std::span<const FunctionWork> Costliest(const DeviceCost& cost, size_t count) {
+  return {cost.functions.data(), std::min(count, cost.functions.size())};
+}
+
+void AddCost(const RunResult& result, const DeviceCost& cost, const RunDetail& detail, Json& json) {
+  json.Set("instructions", cost.work.instructions)
+      .Set("modelled_cycles", cost.work.cycles)
+      .Set("ram_bytes", result.arena_bytes + cost.footprint.static_ram_bytes)
+      .Set("stack_bytes", cost.stack_bytes)
+      .Set("flash_bytes", cost.footprint.flash_bytes)
+      .Set("code_bytes", cost.footprint.code_bytes);
+  Json::List functions;
+  for (const FunctionWork& entry : Costliest(cost, detail.functions)) {
+    functions.emplace_back(Json::Object{{"function", entry.function},
+                                        {"instructions", entry.work.instructions},
+                                        {"modelled_cycles", entry.work.cycles}});
+  }
+  if (detail.functions > 0) json.Set("functions", std::move(functions));
+}
+
+std::string CostText(const RunResult& result, const DeviceCost& cost) {
+  const Footprint& footprint = cost.footprint;
+  TextTable table({{}, {.numeric = true}, {}});
+  table.Add({"instructions", Grouped(cost.work.instructions), "exact"});
+  table.Add({"cycles", Grouped(cost.work.cycles), "modelled, at zero wait states"});
+  table.Add({"RAM", Grouped(result.arena_bytes + footprint.static_ram_bytes),
+             fmt::format("bytes, of which the arena is {}", Grouped(result.arena_bytes))});
+  table.Add({"stack", Grouped(cost.stack_bytes), "bytes"});
+  table.Add({"flash", Grouped(footprint.flash_bytes),
+             fmt::format("bytes, of which code is {}", Grouped(footprint.code_bytes))});
+  return fmt::format("{} in QEMU, {}, for one invocation\n{}", TargetName(result.target),
+                     result.interpreted ? "interpreted" : "compiled", table.ToText(2));
+}
+
+std::string FunctionsText(const DeviceCost& cost, size_t count) {
+  TextTable table(
+      {{"modelled cycles", true}, {"share", true}, {"instructions", true}, {"function"}});
+  for (const FunctionWork& entry : Costliest(cost, count)) {
+    table.Add(
+        {Grouped(entry.work.cycles),
+         Percent(static_cast<double>(entry.work.cycles), static_cast<double>(cost.work.cycles)),
+         Grouped(entry.work.instructions), entry.function});
+  }
+  return table.empty() ? "" : "\n" + table.ToText(2);
+}
+
 }  // namespace
 
 void WriteOutputs(const RunResult& result, const std::filesystem::path& folder) {
@@ -87,27 +135,33 @@ void WriteOutputs(const RunResult& result, const std::filesystem::path& folder) 
   WriteFiles(folder, files);
 }
 
-Json ToJson(const RunResult& result, bool with_values) {
+Json ToJson(const RunResult& result, const RunDetail& detail) {
   Json::List outputs;
   for (size_t i = 0; i < result.outputs.size(); ++i) {
     Json& output = outputs.emplace_back(ToJson(result.ports.outputs[i]));
     output.Set("shape", Json::ListOf(result.outputs[i].shape));
-    if (!with_values) continue;
+    if (!detail.values) continue;
     const Array array = AsReal(result.outputs[i]);
     Json::List values;
     for (int64_t j = 0; j < array.elements(); ++j) values.push_back(ValueJson(array, j));
     output.Set("values", std::move(values));
   }
-  return Json::Object{{"target", TargetName(result.target)},
-                      {"mode", result.interpreted ? "interpreted" : "compiled"},
-                      {"invocations", result.invocations},
-                      {"arena_bytes", result.arena_bytes},
-                      {"outputs", std::move(outputs)}};
+  Json json = Json::Object{{"target", TargetName(result.target)},
+                           {"mode", result.interpreted ? "interpreted" : "compiled"},
+                           {"invocations", result.invocations},
+                           {"arena_bytes", result.arena_bytes}};
+  if (result.cost) AddCost(result, *result.cost, detail, json);
+  json.Set("outputs", std::move(outputs));
+  return json;
 }
 
-std::string ToText(const RunResult& result, bool with_values) {
+std::string ToText(const RunResult& result, const RunDetail& detail) {
   std::string text;
-  for (size_t i = 0; with_values && i < result.outputs.size(); ++i) text += OutputText(result, i);
+  for (size_t i = 0; detail.values && i < result.outputs.size(); ++i) text += OutputText(result, i);
+  if (result.cost) {
+    if (!text.empty()) text += '\n';
+    text += CostText(result, *result.cost) + FunctionsText(*result.cost, detail.functions);
+  }
   return text;
 }
 

@@ -13,9 +13,14 @@ namespace sprat {
 // Writes output_N.npy for each output.
 void WriteOutputs(const RunResult& result, const std::filesystem::path& folder);
 
-Json ToJson(const RunResult& result, bool with_values = true);
+struct RunDetail {
+  bool values = true;
+  uint32_t functions = 0;  // How many of the costliest to list.
+};
+
+Json ToJson(const RunResult& result, const RunDetail& detail = {});
 // Long outputs and long sequences are cut short.
-std::string ToText(const RunResult& result, bool with_values = true);
+std::string ToText(const RunResult& result, const RunDetail& detail = {});
 
 }  // namespace sprat
 

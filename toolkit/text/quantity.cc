@@ -108,6 +108,10 @@ std::string Grouped(uint64_t value) {
                       : fmt::format("{},{:03}", Grouped(value / 1000), value % 1000);
 }
 
+std::string Percent(double part, double whole) {
+  return whole == 0 ? "" : fmt::format("{:.1f}%", 100 * part / whole);
+}
+
 std::string WithPrefix(double value, std::string_view unit) {
   if (value == 0) return fmt::format("0 {}", unit);
   const Prefix* prefix = kSiPrefixes;

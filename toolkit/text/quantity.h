@@ -20,6 +20,8 @@ InputShape ParseInputShape(std::string_view text);
 
 // 1,234,567
 std::string Grouped(uint64_t value);
+// "12.3%"; empty if `whole` is 0.
+std::string Percent(double part, double whole);
 // Three digits and an SI prefix: "12.3 ms".
 std::string WithPrefix(double value, std::string_view unit);
 

@@ -1,0 +1,75 @@
+// Runs a compiled model on the inputs in a file. The arena starts dirty and has a guard on each
+// side, to expose a kernel that trusts old contents or writes where it must not.
+#include "boards/board.h"
+#include "boards/harness/job.h"
+#include "model.h"
+
+enum { kGuardBytes = 256, kDirt = 0xA7 };
+
+struct Session {
+  struct Job job;
+  const uint32_t* port_bytes;
+  int job_file;
+  int output_file;
+  uint8_t* arena;
+  struct JobReport report;
+};
+
+static bool GuardsIntact(const uint8_t* arena) {
+  for (int i = 0; i < kGuardBytes; ++i) {
+    if (arena[-1 - i] != kDirt || arena[MODEL_ARENA_BYTES + i] != kDirt) return false;
+  }
+  return true;
+}
+
+static enum JobOutcome Begin(struct Session* session) {
+  session->job_file = board_open("job.bin", false);
+  session->output_file = board_open("output.bin", true);
+  if (!board_read(session->job_file, &session->job, sizeof(session->job))) return kJobFileFailed;
+  const size_t table_bytes = 4 * ((size_t)session->job.input_count + session->job.output_count);
+  const size_t arena_offset = ((table_bytes + 15) & ~(size_t)15) + kGuardBytes;
+  const size_t total = arena_offset + MODEL_ARENA_BYTES + kGuardBytes;
+  uint8_t* ram = board_spare_ram(total);
+  if (ram == NULL) return kJobNoRam;
+  // Volatile, so that the compiler does not link a memset that the model might be charged for.
+  for (volatile uint8_t* byte = ram; byte != ram + total; ++byte) *byte = kDirt;
+  session->port_bytes = (const uint32_t*)ram;
+  session->arena = ram + arena_offset;
+  if (!board_read(session->job_file, ram, table_bytes)) return kJobFileFailed;
+
+  session->report.code = model_init(session->arena);
+  if (!GuardsIntact(session->arena)) return kJobStrayWrite;
+  return session->report.code == 0 ? kJobDone : kJobInitFailed;
+}
+
+static enum JobOutcome Invoke(struct Session* session) {
+  uint8_t* arena = session->arena;
+  const uint32_t* bytes = session->port_bytes;
+  for (int i = 0; i < (int)session->job.input_count; ++i) {
+    if (!board_read(session->job_file, model_input(arena, i), *bytes++)) return kJobFileFailed;
+  }
+  board_meter(kInvokeAccount);
+  session->report.code = model_invoke(arena);
+  board_meter(0);
+  if (!GuardsIntact(arena)) return kJobStrayWrite;
+  if (session->report.code != 0) return kJobInvokeFailed;
+  for (int i = 0; i < (int)session->job.output_count; ++i) {
+    if (!board_write(session->output_file, model_output(arena, i), *bytes++)) return kJobFileFailed;
+  }
+  ++session->report.invocation;
+  return kJobDone;
+}
+
+int main(void) {
+  struct Session session;
+  struct JobReport* report = &session.report;
+  report->code = 0;
+  report->invocation = 0;
+  board_mark_stack();
+  report->outcome = Begin(&session);
+  while (report->outcome == kJobDone && report->invocation < session.job.invocations) {
+    report->outcome = Invoke(&session);
+  }
+  report->stack_bytes = board_stack_used();
+  return board_write(board_open("report.bin", true), report, sizeof(*report)) ? 0 : 1;
+}

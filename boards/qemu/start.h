@@ -1,0 +1,17 @@
+// Between a processor's start-up code and the part that all emulated boards share.
+#ifndef BOARDS_QEMU_START_H_
+#define BOARDS_QEMU_START_H_
+
+#include <stdint.h>
+
+// Asks the emulator for a service. Arm and RISC-V share the operations and their arguments.
+intptr_t board_semihost(uintptr_t operation, const void* arguments);
+
+// Runs main, once there is a stack.
+_Noreturn void board_start(void);
+
+_Noreturn void board_fault(uint32_t address, uint32_t cause);
+
+uint32_t* board_stack_pointer(void);
+
+#endif  // BOARDS_QEMU_START_H_

@@ -1,0 +1,124 @@
+#include "toolkit/emulator/firmware.h"
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <sstream>
+
+#include "boards/board.h"
+#include "compiler/error.h"
+#include "toolkit/emulator/cycle_model.h"
+#include "toolkit/files/file.h"
+
+namespace sprat {
+namespace {
+
+constexpr std::string_view kFaultMark = "\nfault:";
+constexpr const char* kTalliesFile = "tallies.txt";
+
+// `cause` is Arm's CFSR or RISC-V's mcause.
+std::string FaultName(Architecture architecture, uint32_t cause) {
+  const bool arm = architecture == Architecture::kArm;
+  if (arm ? (cause & 1U << 24) != 0 : cause == 4 || cause == 6) return "an unaligned access";
+  if (arm ? (cause & 0xF0000) != 0 : cause == 2 || cause == 3) return "an undefined instruction";
+  if (arm ? (cause & 0xFFFF) != 0 : cause <= 7) return "a bad address";
+  return fmt::format("cause {:#x}", cause);
+}
+
+std::string Place(const Image& image, uint32_t address) {
+  const std::string function = image.FunctionAt(address);
+  return fmt::format("at {:#x}{}", address, function.empty() ? "" : " in " + function);
+}
+
+// In QEMU's options a comma is written twice.
+std::string OptionValue(const std::string& text) {
+  std::string value;
+  for (const char c : text) value.append(c == ',' ? 2 : 1, c);
+  return value;
+}
+
+}  // namespace
+
+Firmware::Firmware(Target target, FileSet sources) : board_(BoardFor(target)) {
+  if (board_.emulated()) {
+    emulator_ = FindProgram(board_.Emulator());
+    plugin_ = BuildPlugin(emulator_, folder_.path());
+  }
+  program_ = BuildFirmware(board_, std::move(sources), folder_.path());
+  if (board_.emulated()) image_.emplace(board_, program_);
+}
+
+Execution Firmware::Run(const FileSet& files, double timeout_seconds) const {
+  const TemporaryFolder folder;
+  WriteFiles(folder.path(), files);
+  const ProcessResult result = RunProcess({Command(), folder.path(), timeout_seconds});
+
+  Execution execution{result.status, result.output};
+  for (const auto& entry : std::filesystem::directory_iterator(folder.path())) {
+    const std::string name = entry.path().filename();
+    if (entry.is_regular_file() && !files.contains(name)) execution.files[name] = ReadFile(entry);
+  }
+  const std::string tallies = std::move(execution.files[kTalliesFile]);
+  execution.files.erase(kTalliesFile);
+  ExpectCleanExit(result, tallies, timeout_seconds);
+  if (image_) Charge(tallies, execution);
+  return execution;
+}
+
+std::vector<std::string> Firmware::Command() const {
+  if (!image_) return {program_};
+  const std::string plugin =
+      fmt::format("file={},meter={}", OptionValue(plugin_), image_->AddressOf("board_meter"));
+  // clang-format off
+  std::vector<std::string> command = {
+      emulator_, "-machine", board_.machine, "-kernel", program_, "-plugin", plugin, "-semihosting",
+      "-nodefaults", "-no-reboot", "-display", "none", "-nic", "none"};
+  // clang-format on
+  if (board_.architecture == Architecture::kRiscV) command.insert(command.end(), {"-bios", "none"});
+  return command;
+}
+
+void Firmware::ExpectCleanExit(const ProcessResult& result, const std::string& tallies,
+                               double timeout_seconds) const {
+  const std::string subject = fmt::format("the firmware for {}", TargetName(board_.target));
+  uint32_t address = 0;
+  if (result.timed_out) {
+    const bool located = image_ && std::istringstream(tallies) >> address;
+    throw Error(
+        fmt::format("{} was stopped after {} s{}; if it is slow and not hung, raise --timeout",
+                    subject, timeout_seconds, located ? ", " + Place(*image_, address) : ""));
+  }
+  if (const size_t mark = result.output.rfind(kFaultMark);
+      image_ && result.status == kBoardFaultStatus && mark != std::string::npos) {
+    uint32_t cause = 0;
+    std::istringstream(result.output.substr(mark + kFaultMark.size())) >> std::hex >> address >>
+        cause;
+    throw Error(fmt::format("{} faulted on {} {}", subject, FaultName(board_.architecture, cause),
+                            Place(*image_, address)));
+  }
+  if (result.signal != 0) {
+    throw Error(
+        fmt::format("{} crashed ({})\n{}", subject, strsignal(result.signal), result.output));
+  }
+  if (image_ && tallies.empty()) {
+    throw Error(
+        fmt::format("{} could not run {}:\n{}", emulator_.string(), subject, result.output));
+  }
+}
+
+void Firmware::Charge(const std::string& tallies, Execution& execution) const {
+  std::istringstream lines(tallies.substr(tallies.find('\n') + 1));
+  uint32_t account = 0;
+  uint32_t begin = 0;
+  uint32_t end = 0;
+  StraightRun run;
+  while (lines >> account >> begin >> end >> run.executions >> run.jumps) {
+    if (image_->IsBoardCode(begin)) continue;
+    const std::vector<Instruction> instructions = image_->InstructionsIn(begin, end);
+    run.instructions = instructions;
+    execution.accounts[account][image_->FunctionAt(begin)] +=
+        {run.executions * instructions.size(), ModelCycles(board_.target, run)};
+  }
+}
+
+}  // namespace sprat

@@ -1,0 +1,65 @@
+// Builds a program for a target and runs it: in QEMU, or as a process for host and generic.
+#ifndef TOOLKIT_EMULATOR_FIRMWARE_H_
+#define TOOLKIT_EMULATOR_FIRMWARE_H_
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "toolkit/emulator/board.h"
+#include "toolkit/emulator/firmware_build.h"
+#include "toolkit/emulator/image.h"
+#include "toolkit/system/temporary_folder.h"
+
+namespace sprat {
+
+inline constexpr double kDefaultTimeoutSeconds = 300;
+
+struct Work {
+  Work& operator+=(const Work& other) {
+    instructions += other.instructions;
+    cycles += other.cycles;
+    return *this;
+  }
+
+  uint64_t instructions = 0;  // Exact.
+  uint64_t cycles = 0;        // Modelled.
+};
+
+struct Execution {
+  int status = 0;  // What main returned.
+  std::string console;
+  FileSet files;  // Those that the firmware wrote.
+  // By the argument of board_meter, then by function. Empty unless the board is emulated.
+  std::map<uint32_t, std::map<std::string, Work>> accounts;
+};
+
+class Firmware {
+ public:
+  // `sources` define main, and may use boards/board.h. Throws an Error that names a missing tool.
+  Firmware(Target target, FileSet sources);
+
+  // Null unless the board is emulated.
+  const Footprint* footprint() const { return image_ ? &image_->footprint() : nullptr; }
+
+  // The firmware can read `files`. Throws an Error that names the function if it faults or hangs.
+  Execution Run(const FileSet& files = {}, double timeout_seconds = kDefaultTimeoutSeconds) const;
+
+ private:
+  std::vector<std::string> Command() const;
+  void ExpectCleanExit(const ProcessResult& result, const std::string& tallies,
+                       double timeout_seconds) const;
+  void Charge(const std::string& tallies, Execution& execution) const;
+
+  const Board& board_;
+  TemporaryFolder folder_;
+  std::filesystem::path emulator_;
+  std::filesystem::path plugin_;
+  std::filesystem::path program_;
+  std::optional<Image> image_;
+};
+
+}  // namespace sprat
+
+#endif  // TOOLKIT_EMULATOR_FIRMWARE_H_

@@ -1,0 +1,111 @@
+#include "toolkit/run/device_run.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "boards/harness/job.h"
+#include "compiler/error.h"
+#include "sprat/status_text.h"
+#include "toolkit/text/quantity.h"
+
+namespace sprat {
+namespace {
+
+template <typename T>
+void AppendBytes(std::string& bytes, const T& value) {
+  bytes.append(reinterpret_cast<const char*>(&value), sizeof(value));
+}
+
+std::string JobFile(const DeviceJob& job) {
+  std::string file;
+  AppendBytes(file, Job{static_cast<uint32_t>(job.feed.invocations()),
+                        static_cast<uint32_t>(job.ports.inputs.size()),
+                        static_cast<uint32_t>(job.ports.outputs.size())});
+  for (const auto* ports : {&job.ports.inputs, &job.ports.outputs}) {
+    for (const PortInfo& port : *ports) AppendBytes(file, static_cast<uint32_t>(port.bytes()));
+  }
+  for (int64_t invocation = 0; invocation < job.feed.invocations(); ++invocation) {
+    for (size_t i = 0; i < job.ports.inputs.size(); ++i) file += job.feed.Data(i, invocation);
+  }
+  return file;
+}
+
+JobReport CheckedReport(const DeviceJob& job, const Execution& execution) {
+  const char* target = TargetName(job.target);
+  JobReport report = {kJobFileFailed};
+  const auto file = execution.files.find("report.bin");
+  if (file != execution.files.end() && file->second.size() == sizeof(report)) {
+    report = LoadUnaligned<JobReport>(file->second.data());
+  }
+  const char* cause = CodeText(static_cast<Code>(report.code));
+  const std::string arena = Grouped(job.code.arena_bytes);
+  switch (report.outcome) {
+    case kJobDone:
+      return report;
+    case kJobNoRam:
+      throw Error(
+          fmt::format("the emulated {} has no room for an arena of {} bytes", target, arena));
+    case kJobInitFailed:
+      throw Error(fmt::format("on {}, with an arena of {} bytes, the model did not load: {}",
+                              target, arena, cause));
+    case kJobInvokeFailed:
+      throw Error(fmt::format("on {}, invocation {} failed: {}", target, report.invocation, cause));
+    case kJobStrayWrite:
+      throw Error(fmt::format("on {}, the model wrote outside its arena", target));
+    default:
+      throw Error(fmt::format("the firmware for {} could not use its files; is the disk full?\n{}",
+                              target, execution.console));
+  }
+}
+
+std::vector<std::string> SplitOutputs(const DeviceJob& job, const std::string& stream) {
+  std::vector<std::string> outputs(job.ports.outputs.size());
+  size_t at = 0;
+  for (int64_t invocation = 0; invocation < job.feed.invocations(); ++invocation) {
+    for (size_t i = 0; i < outputs.size(); ++i) {
+      outputs[i].append(stream, at, job.ports.outputs[i].bytes());
+      at += job.ports.outputs[i].bytes();
+    }
+  }
+  return outputs;
+}
+
+DeviceCost MeanCost(const Execution& execution, uint64_t invocations) {
+  const auto mean = [invocations](const Work& work) {
+    return Work{work.instructions / invocations, work.cycles / invocations};
+  };
+  Work total;
+  std::map<std::string, Work> by_function;
+  for (const auto& [account, functions] : execution.accounts) {
+    for (const auto& [function, work] : functions) {
+      by_function[function] += work;
+      total += work;
+    }
+  }
+  DeviceCost cost{mean(total)};
+  for (const auto& [function, work] : by_function) cost.functions.push_back({function, mean(work)});
+  std::ranges::stable_sort(cost.functions, std::greater<>(),
+                           [](const FunctionWork& entry) { return entry.work.cycles; });
+  return cost;
+}
+
+}  // namespace
+
+DeviceResult RunOnDevice(DeviceJob job) {
+  FileSet& sources = job.code.files;
+  AddEmbeddedFile("boards/harness/run_main.c", sources);
+  const Firmware firmware(job.target, std::move(sources));
+
+  DeviceResult result{.execution = firmware.Run({{"job.bin", JobFile(job)}}, job.timeout_seconds)};
+  const JobReport report = CheckedReport(job, result.execution);
+  result.outputs = SplitOutputs(job, result.execution.files["output.bin"]);
+  if (firmware.footprint() != nullptr) {
+    result.cost = MeanCost(result.execution, job.feed.invocations());
+    result.cost->footprint = *firmware.footprint();
+    result.cost->stack_bytes = report.stack_bytes;
+  }
+  return result;
+}
+
+}  // namespace sprat

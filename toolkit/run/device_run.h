@@ -1,0 +1,51 @@
+// Runs generated code on a target's board.
+#ifndef TOOLKIT_RUN_DEVICE_RUN_H_
+#define TOOLKIT_RUN_DEVICE_RUN_H_
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compiler/compile.h"
+#include "toolkit/data/ports.h"
+#include "toolkit/emulator/firmware.h"
+#include "toolkit/run/feed.h"
+
+namespace sprat {
+
+struct FunctionWork {
+  std::string function;
+  Work work;
+};
+
+// Work is that of model_invoke, as a mean over the invocations.
+struct DeviceCost {
+  Work work;
+  std::vector<FunctionWork> functions;  // Costliest first.
+  Footprint footprint;
+  uint32_t stack_bytes = 0;  // The peak of model_init and model_invoke.
+};
+
+struct DeviceJob {
+  Target target;
+  // Compiled with the name "model". Files may be added, or changed.
+  GeneratedCode code;
+  const Ports& ports;  // With inferred shapes.
+  const Feed& feed;
+  double timeout_seconds = kDefaultTimeoutSeconds;
+};
+
+struct DeviceResult {
+  std::vector<std::string> outputs;  // Each output's bytes, one invocation after another.
+  std::optional<DeviceCost> cost;    // Unless the board is this computer.
+  Execution execution;
+};
+
+// One firmware run does all of the feed's invocations. Throws Error.
+DeviceResult RunOnDevice(DeviceJob job);
+
+}  // namespace sprat
+
+#endif  // TOOLKIT_RUN_DEVICE_RUN_H_
