@@ -1,1 +1,16 @@
-// Operators that combine the elements along an axis.
+// Operators that fold, scan or normalize along axes.
+SPRAT_BUILTIN(LogSoftmaxFloat, kLogSoftmax, "float32")
+SPRAT_BUILTIN(LogSoftmaxInt8, kLogSoftmax, "int8, uint8")
+SPRAT_BUILTIN(MeanQuantized, kMean, "int8, uint8, int16")
+SPRAT_BUILTIN(MeanFloat, kMean, "float32")
+SPRAT_BUILTIN(MeanInt8, kMean, "int8")
+SPRAT_BUILTIN(ReduceMaxFloat, kReduceMax, "float32")
+SPRAT_BUILTIN(ReduceMinFloat, kReduceMin, "float32")
+SPRAT_BUILTIN(ReduceProdQuantized, kReduceProd, "int8, uint8, int16")
+SPRAT_BUILTIN(ReduceProdFloat, kReduceProd, "float32")
+SPRAT_BUILTIN(SoftmaxFloat, kSoftmax, "float32")
+SPRAT_BUILTIN(SoftmaxInt16, kSoftmax, "int16")
+SPRAT_BUILTIN(SoftmaxInt8, kSoftmax, "int8, uint8; either to int16")
+SPRAT_BUILTIN(SumQuantized, kSum, "int8, uint8, int16")
+SPRAT_BUILTIN(SumFloat, kSum, "float32")
+SPRAT_BUILTIN(SumInt8, kSum, "int8")

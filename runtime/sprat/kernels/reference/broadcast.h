@@ -1,0 +1,51 @@
+// The loop of every kernel whose inputs broadcast against each other.
+#ifndef SPRAT_KERNELS_REFERENCE_BROADCAST_H_
+#define SPRAT_KERNELS_REFERENCE_BROADCAST_H_
+
+#include <stdint.h>
+
+#include "sprat/kernels/reference/axis_walk.h"
+#include "sprat/kernels/reference/elements.h"
+#include "sprat/kernels/step.h"
+
+namespace sprat {
+
+// The output is a series of rows. Inputs of one shape, or single values, make one row.
+//
+// This is the member `broadcast` of a kernel's parameters, which are followed by `outer_rank`
+// WalkAxis that give each row's start in each input.
+struct Broadcast {
+  Ref input[kWalkOperands];
+  Ref output;
+  int32_t count;                 // The elements of a row.
+  uint8_t moves[kWalkOperands];  // 1 if the input moves along a row, 0 if it repeats one element.
+  uint8_t outer_rank;
+};
+
+// For a kernel that needs nothing else.
+struct BroadcastParams {
+  Broadcast broadcast;
+};
+
+template <typename Params, typename A, typename Out = A, typename B = A, typename Function>
+SPRAT_INLINE Code MapPairs(Step step, Function function) {
+  const Broadcast& broadcast = step.params<Params>().broadcast;
+  const int32_t a_step = broadcast.moves[0] * int32_t{sizeof(A)};
+  const int32_t b_step = broadcast.moves[1] * int32_t{sizeof(B)};
+  uint8_t* output = step.Out(broadcast.output);
+  AxisWalk rows(step.trailing<WalkAxis, Params>(), broadcast.outer_rank);
+  do {
+    const uint8_t* a = step.In(broadcast.input[0]) + rows.offset(0) * sizeof(A);
+    const uint8_t* b = step.In(broadcast.input[1]) + rows.offset(1) * sizeof(B);
+    const uint8_t* end = output + broadcast.count * sizeof(Out);
+    for (; output != end; output += sizeof(Out), a += a_step, b += b_step) {
+      StoreElement(output, 0,
+                   static_cast<Out>(function(LoadElement<A>(a, 0), LoadElement<B>(b, 0))));
+    }
+  } while (rows.Next());
+  return Code::kOk;
+}
+
+}  // namespace sprat
+
+#endif  // SPRAT_KERNELS_REFERENCE_BROADCAST_H_

@@ -1,0 +1,45 @@
+// SOFTMAX and LOG_SOFTMAX along the last axis, of any width.
+#ifndef SPRAT_KERNELS_REFERENCE_SOFTMAX_H_
+#define SPRAT_KERNELS_REFERENCE_SOFTMAX_H_
+
+#include <stdint.h>
+
+#include "sprat/kernels/fixed_point.h"
+#include "sprat/kernels/step.h"
+
+namespace sprat {
+
+// The first member of the parameters of a kernel that maps each row to a row. No row is empty.
+struct Rows {
+  Ref input;
+  Ref output;
+  int32_t count;
+  int32_t width;
+};
+
+struct SoftmaxFloatParams {
+  Rows rows;
+  float beta;
+};
+
+Code SoftmaxFloat(Step step);
+Code LogSoftmaxFloat(Step step);
+
+// One exponential for each distance from the largest byte of a row.
+inline constexpr int32_t kSoftmaxCacheEntries = 256;
+
+struct Softmax8Params {
+  Rows rows;
+  Ref cache;              // Scratch for kSoftmaxCacheEntries int32 values; may be absent.
+  Multiplier multiplier;  // From stored units to the exponent, in Q26.
+  uint8_t reach;          // The largest distance whose exponential does not count as zero.
+  uint8_t flip;           // OrderFlip of the input's type.
+  uint8_t output_bits;    // 8, or 16 for an int16 output.
+};
+
+Code Softmax8(Step step);
+Code LogSoftmax8(Step step);
+
+}  // namespace sprat
+
+#endif  // SPRAT_KERNELS_REFERENCE_SOFTMAX_H_
