@@ -1,0 +1,61 @@
+#include "sprat/kernels/reference/dynamic_slice.h"
+
+#include "sprat/kernels/reference/copy.h"
+#include "sprat/kernels/reference/strided_copy.h"
+
+namespace sprat {
+namespace {
+
+// Moves the innermost contiguous axes into the run.
+void LengthenRun(const ViewAxis* axes, ViewLayout* layout) {
+  while (layout->rank > 1 && axes[layout->rank - 1].stride == layout->run_bytes) {
+    layout->run_bytes *= axes[--layout->rank].count;
+  }
+}
+
+}  // namespace
+
+Code DynamicSlice(Step step) {
+  const auto& p = step.params<DynamicSliceParams>();
+  const auto* planned = step.trailing<DynamicSliceAxis, DynamicSliceParams>();
+  // The extra outermost axis stands in when all the others join the run.
+  ViewAxis axes[kMaxRank + 1] = {{1, 0}};
+  ViewLayout layout{0, p.element_bytes, p.rank + 1};
+  int32_t stride = p.element_bytes;
+  for (int32_t axis = p.rank - 1; axis >= 0; --axis) {
+    const SliceAxis& rule = planned[axis].rule;
+    const SliceRange range = rule.entry < 0 ? SliceRange{0, rule.size}
+                                            : ResolveSlice(rule, p.begins.At(step, rule.entry),
+                                                           p.ends.At(step, rule.entry));
+    if (range.count < 0) return Code::kIndexOutOfRange;
+    if (range.count != planned[axis].count) return Code::kShapeMismatch;
+    if (range.count == 0) return Code::kOk;
+    layout.offset += range.start * stride;
+    axes[axis + 1] = {range.count, range.count > 1 ? rule.step * stride : stride};
+    stride *= rule.size;
+  }
+  LengthenRun(axes, &layout);
+  CopyOutOfView(step.In(p.input), step.Out(p.output), layout, axes);
+  return Code::kOk;
+}
+
+Code UpdateSlice(Step step) {
+  const auto& p = step.params<UpdateSliceParams>();
+  const auto* planned = step.trailing<UpdateSliceAxis, UpdateSliceParams>();
+  ViewAxis axes[kMaxRank + 1] = {{1, 0}};
+  ViewLayout layout{0, p.element_bytes, p.rank + 1};
+  int32_t stride = p.element_bytes;
+  for (int32_t axis = p.rank - 1; axis >= 0; --axis) {
+    const int32_t slack = planned[axis].size - planned[axis].count;
+    layout.offset += Clamp<int32_t>(p.starts.At(step, axis), 0, slack) * stride;
+    axes[axis + 1] = {planned[axis].count, stride};
+    stride *= planned[axis].size;
+  }
+  LengthenRun(axes, &layout);
+  uint8_t* output = step.Out(p.output);
+  CopyForward(output, step.In(p.input), p.bytes);
+  CopyIntoView(step.In(p.update), output, layout, axes);
+  return Code::kOk;
+}
+
+}  // namespace sprat
