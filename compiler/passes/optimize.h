@@ -15,9 +15,7 @@
 namespace sprat {
 
 struct PassSwitches {
-  static PassSwitches None() {
-    return {false, false, false, false, false, false, false, false, false};
-  }
+  static PassSwitches None();
 
   bool fold_constants = true;
   bool dead_operators = true;
@@ -27,13 +25,14 @@ struct PassSwitches {
   bool fuse_activations = true;
   bool merge_depthwise = true;
   bool dead_channels = true;
+  bool delay_reads = true;
   bool reorder = true;
 };
 
 struct PassOptions {
   Target target = Target::kHost;
   Goal goal = Goal::kSpeed;
-  // The result has these as its stored shapes, and holds for no others.
+  // The result holds for these and no others. Give them again when loading it.
   std::vector<InputShape> input_shapes;
   // Needed only for a model with operators that are not built in.
   const Resolver* resolver = nullptr;

@@ -1,0 +1,86 @@
+#include "compiler/graph/load_facts.h"
+
+#include <algorithm>
+#include <set>
+
+#include "compiler/error.h"
+#include "sprat/observer.h"
+
+namespace sprat {
+namespace {
+
+class FactGatherer final : public Observer {
+ public:
+  explicit FactGatherer(const Model& model) : model_(model), subgraphs_(model.subgraph_count()) {}
+
+  void OnOperatorPrepared(OpContext& op, const Registration& /*chosen*/) override {
+    Gathered& gathered = subgraphs_[op.subgraph_index()];
+    gathered.prepared.insert(op.index());
+    for (int i = 0; i < op.input_count(); ++i) {
+      const Tensor input = op.Input(i);
+      NoteShape(input, gathered);
+      if (gathered.written.contains(input.index)) NoteValue(input, gathered);
+    }
+    for (int i = 0; i < op.output_count(); ++i) {
+      const Tensor output = op.Output(i);
+      NoteShape(output, gathered);
+      if (output.index >= 0) gathered.written.insert(output.index);
+    }
+  }
+
+  std::vector<SubgraphFacts> Finish() {
+    std::vector<SubgraphFacts> all(subgraphs_.size());
+    for (uint32_t s = 0; s < all.size(); ++s) {
+      Gathered& gathered = subgraphs_[s];
+      if (gathered.differs || gathered.prepared.size() != model_.subgraph(s).operator_count())
+        continue;
+      all[s] = std::move(gathered.facts);
+      all[s].known = true;
+      std::erase_if(all[s].values, [](const auto& entry) { return entry.second.empty(); });
+    }
+    return all;
+  }
+
+ private:
+  struct Gathered {
+    SubgraphFacts facts;  // An empty value stands for one that is not constant.
+    std::set<int32_t> prepared;
+    std::set<int32_t> written;
+    bool differs = false;
+  };
+
+  static void NoteShape(const Tensor& tensor, Gathered& gathered) {
+    if (tensor.index < 0) return;
+    const std::vector<int32_t> shape(tensor.shape.dims, tensor.shape.dims + tensor.rank());
+    if (gathered.facts.shapes.emplace(tensor.index, shape).first->second != shape)
+      gathered.differs = true;
+  }
+
+  static void NoteValue(const Tensor& tensor, Gathered& gathered) {
+    const Bytes value(static_cast<const uint8_t*>(tensor.data),
+                      tensor.constant() ? tensor.bytes() : 0);
+    const auto [entry, is_new] = gathered.facts.values.try_emplace(tensor.index, value);
+    if (!is_new && !std::ranges::equal(entry->second.bytes(), value)) gathered.differs = true;
+  }
+
+  const Model& model_;
+  std::vector<Gathered> subgraphs_;
+};
+
+}  // namespace
+
+std::vector<SubgraphFacts> GatherLoadFacts(Bytes model, HostOptions options) {
+  Model view;
+  Check(view.Open(model));
+  FactGatherer gatherer(view);
+  options.load.observer = &gatherer;
+  const LoadReport report = TryLoad(model, options);
+  if (!report.ok()) throw Error(DescribeErrors(report.errors));
+  return gatherer.Finish();
+}
+
+void StoreTrueShapes(const SubgraphFacts& facts, Subgraph& subgraph) {
+  for (const auto& [tensor, shape] : facts.shapes) subgraph.tensors[tensor].shape = shape;
+}
+
+}  // namespace sprat

@@ -1,0 +1,85 @@
+// A PAD of rows and columns becomes the padding of the convolution that reads it, also across the
+// RESHAPE that makes a sequence an image.
+#include "compiler/passes/conv_geometry.h"
+#include "compiler/passes/passes.h"
+
+namespace sprat {
+namespace {
+
+bool PadsWithZero(const Editor& editor, const GraphOperator& pad) {
+  if ((pad.code != Op::kPad && pad.code != Op::kPadv2) ||
+      !editor.SameEncoding(pad.inputs[0], pad.outputs[0]) || editor.Input(pad).elements() == 0)
+    return false;
+  if (pad.input(2) < 0) return true;
+  if (!editor.IsPlainConstant(pad.inputs[2])) return false;
+  const GraphTensor& value = editor.Input(pad, 2);
+  if (value.type == DataType::kFloat32) return value.data.As<float>()[0] == 0;
+  return editor.SameEncoding(pad.inputs[2], pad.outputs[0]) &&
+         editor.Integers(pad.inputs[2]) ==
+             std::vector<int64_t>{editor.Output(pad).quantization.zero_point()};
+}
+
+// The amounts before and after each axis of `image`, which may have other axes of length 1 than
+// the padded tensor. Empty if they differ otherwise.
+std::vector<int64_t> AmountsFor(const Editor& editor, const GraphOperator& pad,
+                                const std::vector<int32_t>& image) {
+  const std::vector<int64_t> amounts = editor.Integers(pad.inputs[1]);
+  const std::vector<int32_t>& padded = editor.Output(pad).shape;
+  if (amounts.size() != 2 * padded.size()) return {};
+  std::vector<int64_t> mapped(2 * image.size());
+  size_t to = 0;
+  for (size_t from = 0; from < padded.size(); ++from) {
+    if (padded[from] == 1) continue;
+    while (to < image.size() && image[to] == 1) ++to;
+    if (to == image.size() || image[to] != padded[from]) return {};
+    mapped[2 * to] = amounts[2 * from];
+    mapped[2 * to + 1] = amounts[2 * from + 1];
+    ++to;
+  }
+  return mapped;
+}
+
+bool FuseOne(Editor& editor, GraphOperator& conv) {
+  std::optional<ConvGeometry> geometry = ReadGeometry(editor, conv);
+  if (!geometry) return false;
+  GraphOperator* pad = editor.PrivateProducer(conv.inputs[0]);
+  GraphOperator* reshape = nullptr;
+  if (pad != nullptr && pad->code == Op::kReshape) {
+    reshape = pad;
+    pad = editor.PrivateProducer(reshape->inputs[0]);
+  }
+  if (pad == nullptr || !PadsWithZero(editor, *pad) ||
+      !editor.SameEncoding(pad->outputs[0], conv.inputs[0]))
+    return false;
+  std::vector<int32_t> image = editor.Input(conv).shape;
+  const std::vector<int64_t> amounts = AmountsFor(editor, *pad, image);
+  if (amounts.empty() || (amounts[0] | amounts[1] | amounts[6] | amounts[7]) != 0) return false;
+  for (size_t i = 1; i <= 2; ++i) {
+    ConvAxis& axis = (*geometry)[i - 1];
+    axis.before += amounts[2 * i];
+    axis.after += amounts[2 * i + 1];
+    if (!axis.has_usual_padding()) return false;
+    image[i] -= static_cast<int32_t>(amounts[2 * i] + amounts[2 * i + 1]);
+  }
+  WriteGeometry(*geometry, conv);
+  if (reshape != nullptr) {
+    editor.Input(conv).shape = image;
+    editor.MakeReshape(*reshape, pad->inputs[0], conv.inputs[0]);
+  } else {
+    conv.inputs[0] = pad->inputs[0];
+  }
+  Editor::MergeInto(conv, *pad);
+  return true;
+}
+
+}  // namespace
+
+int64_t FusePadding(Editor& editor, const PassInputs& /*inputs*/) {
+  int64_t fused = 0;
+  for (GraphOperator& op : editor.operators()) {
+    while (FuseOne(editor, op)) ++fused;
+  }
+  return fused;
+}
+
+}  // namespace sprat

@@ -1,0 +1,177 @@
+#include "compiler/passes/optimize.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "compiler/error.h"
+#include "compiler/graph/prune.h"
+#include "compiler/passes/passes.h"
+
+namespace sprat {
+namespace {
+
+struct Pass {
+  const char* name;
+  bool PassSwitches::*enabled;
+  int64_t (*run)(Editor&, const PassInputs&);
+  const char* summary;
+};
+
+// Movement is simplified again once folding a dilation has put two reshapes side by side.
+constexpr Pass kPasses[] = {
+    {"fold_constants", &PassSwitches::fold_constants, FoldConstants, "operators computed now: {}"},
+    {"dead_operators", &PassSwitches::dead_operators, RemoveDeadOperators, "operators unread: {}"},
+    {"simplify_movement", &PassSwitches::simplify_movement, SimplifyMovement,
+     "copies removed or made reshapes: {}"},
+    {"fold_dilation", &PassSwitches::fold_dilation, FoldDilation, "convolutions dilated: {}"},
+    {"fuse_padding", &PassSwitches::fuse_padding, FusePadding, "pads fused: {}"},
+    {"fuse_activations", &PassSwitches::fuse_activations, FuseActivations, "clamps fused: {}"},
+    {"merge_depthwise", &PassSwitches::merge_depthwise, MergeDepthwise, "split layers joined: {}"},
+    {"simplify_movement", &PassSwitches::simplify_movement, SimplifyMovement,
+     "copies removed or made reshapes: {}"},
+    {"dead_channels", &PassSwitches::dead_channels, RemoveDeadChannels, "filters removed: {}"},
+    {"delay_reads", &PassSwitches::delay_reads, DelayReads, "variable reads moved: {}"},
+    {"reorder", &PassSwitches::reorder, Reorder, "bytes off the peak of live tensors: {}"},
+};
+
+// The most that one operator may need for its result to be computed now.
+constexpr uint32_t kMostFoldedBytes = 1U << 24;
+
+struct Cost {
+  int64_t operators = 0;
+  int64_t macs = 0;  // Of convolutions and fully connected layers.
+  int64_t constant_bytes = 0;
+};
+
+int64_t CountMacs(const Subgraph& subgraph, const GraphOperator& op) {
+  if (op.code != Op::kConv2d && op.code != Op::kDepthwiseConv2d && op.code != Op::kFullyConnected)
+    return 0;
+  const GraphTensor& output = subgraph.tensors[op.outputs[0]];
+  if (output.shape.empty() || output.elements() == 0) return 0;
+  return output.elements() / output.shape.back() * subgraph.tensors[op.inputs[1]].elements();
+}
+
+class Optimizer {
+ public:
+  Optimizer(Bytes model, const PassOptions& options) : options_(options), graph_(ReadGraph(model)) {
+    HostOptions host = LoadWith();
+    host.load.input_shapes = {options.input_shapes.data(), options.input_shapes.size()};
+    if (options.passes.fold_constants) host.load.max_folded_bytes = kMostFoldedBytes;
+    facts_ = GatherLoadFacts(model, host);
+    for (size_t s = 0; s < facts_.size(); ++s) {
+      Subgraph& subgraph = graph_.subgraphs[s];
+      StoreTrueShapes(facts_[s], subgraph);
+      if (facts_[s].known && Editor::CanEdit(subgraph)) editable_.push_back(s);
+      // They mean nothing in the model as it came, and must not pass for an extension.
+      for (GraphOperator& op : subgraph.operators) {
+        if (op.code == Op::kConv2d || op.code == Op::kDepthwiseConv2d) op.custom_options = {};
+      }
+    }
+    Subgraph& main = graph_.subgraphs[0];
+    for (const auto& [index, shape] : options.input_shapes) {
+      main.tensors[main.inputs[index]].shape.assign(shape.dims, shape.dims + shape.rank);
+    }
+  }
+
+  std::vector<uint8_t> Run(PassReport& report) {
+    for (const Pass& pass : kPasses) {
+      if (options_.passes.*pass.enabled) RunPass(pass, report);
+    }
+    RemoveUnusedTensors(graph_);
+    for (const Subgraph& subgraph : graph_.subgraphs) {
+      auto& origins = report.origins.emplace_back();
+      for (const GraphOperator& op : subgraph.operators)
+        std::ranges::sort(origins.emplace_back(op.origins));
+    }
+    std::vector<uint8_t> model = WriteGraph(graph_);
+    HostOptions host = LoadWith();
+    host.load.compiler_extensions = true;
+    const LoadReport loaded = TryLoad({model.data(), model.size()}, host);
+    if (!loaded.ok())
+      throw Error("the rewritten model does not load: " + DescribeErrors(loaded.errors));
+    return model;
+  }
+
+ private:
+  HostOptions LoadWith() const {
+    return {.load = {.target = options_.target, .goal = options_.goal},
+            .resolver = options_.resolver};
+  }
+
+  Cost Measure() const {
+    Cost cost;
+    std::set<const uint8_t*> counted;
+    for (const size_t s : editable_) {
+      const Subgraph& subgraph = graph_.subgraphs[s];
+      cost.operators += std::ssize(subgraph.operators);
+      for (const GraphOperator& op : subgraph.operators) cost.macs += CountMacs(subgraph, op);
+      const std::vector<bool> used = FindUsedTensors(subgraph);
+      for (size_t i = 0; i < used.size(); ++i) {
+        const Blob& data = subgraph.tensors[i].data;
+        if (used[i] && counted.insert(data.data()).second) cost.constant_bytes += std::ssize(data);
+      }
+    }
+    return cost;
+  }
+
+  void RunPass(const Pass& pass, PassReport& report) {
+    const Cost before = Measure();
+    int64_t changes = 0;
+    for (const size_t s : editable_) {
+      Editor editor(graph_.subgraphs[s]);
+      changes += pass.run(editor, {options_, facts_[s]});
+      editor.Finish();
+    }
+    if (changes == 0) return;
+    const Cost after = Measure();
+    report.passes.push_back({pass.name, fmt::format(fmt::runtime(pass.summary), changes),
+                             before.operators - after.operators, before.macs - after.macs,
+                             before.constant_bytes - after.constant_bytes});
+  }
+
+  const PassOptions& options_;
+  Graph graph_;
+  std::vector<SubgraphFacts> facts_;
+  std::vector<size_t> editable_;
+};
+
+// For a model that cannot be rewritten, which is no reason not to compile it.
+PassReport ReportSkipped(Bytes file, const PassOptions& options, const std::string& reason) {
+  HostOptions host{.load = {.target = options.target, .goal = options.goal},
+                   .resolver = options.resolver};
+  host.load.input_shapes = {options.input_shapes.data(), options.input_shapes.size()};
+  const LoadReport loaded = TryLoad(file, host);
+  if (!loaded.ok()) throw Error(DescribeErrors(loaded.errors));
+  Model model;
+  Check(model.Open(file));
+  PassReport report{.skipped = reason};
+  for (uint32_t s = 0; s < model.subgraph_count(); ++s) {
+    auto& origins = report.origins.emplace_back(model.subgraph(s).operator_count());
+    for (int32_t i = 0; i < std::ssize(origins); ++i) origins[i] = {i};
+  }
+  return report;
+}
+
+}  // namespace
+
+PassSwitches PassSwitches::None() {
+  PassSwitches switches;
+  for (const Pass& pass : kPasses) switches.*pass.enabled = false;
+  return switches;
+}
+
+std::vector<uint8_t> Optimize(Bytes model, const PassOptions& options, PassReport* report) {
+  PassReport unused;
+  PassReport& result = report != nullptr ? *report : unused;
+  result = {};
+  try {
+    return Optimizer(model, options).Run(result);
+  } catch (const Error& error) {
+    result = ReportSkipped(model, options, error.what());
+    return {model.begin(), model.end()};
+  }
+}
+
+}  // namespace sprat
