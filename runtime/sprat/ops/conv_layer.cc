@@ -6,8 +6,13 @@ namespace sprat {
 namespace {
 
 // DEPTHWISE_CONV_2D has the same options, with one more field before the activation.
-enum ConvField { kPadding, kStrideW, kStrideH, kActivation, kDilationW, kDilationH };
-enum FullyConnectedField { kFullyConnectedActivation, kWeightsFormat, kKeepDimensions };
+enum ConvField { kPadding, kStrideW, kStrideH, kActivation, kDilationW, kDilationH, kBiasType };
+enum FullyConnectedField {
+  kFullyConnectedActivation = 0,
+  kWeightsFormat = 1,
+  kKeepDimensions = 2,
+  kFullyConnectedBiasType = 4
+};
 
 SPRAT_COLD bool AnalyzeImageLayer(OpContext& op, ConvLayer* layer) {
   const Table options = op.options();
@@ -75,20 +80,12 @@ SPRAT_COLD bool CheckBias(OpContext& op, const ConvLayer& layer) {
          op.ExpectType(bias, DataType::kInt32);
 }
 
-// Kernels take the bias as it is, whatever its scale says.
-void CheckBiasScale(OpContext& op, const ConvLayer& layer, uint32_t channel, bool* warned) {
-  const float expected = layer.input.scale() * layer.filter.quantization.scale(channel);
-  const float error = layer.bias.quantization.scale(channel) - expected;
-  const float tolerance = 0.02F * expected;
-  if (*warned || layer.bias.quantization.scales.empty() || expected == 0.0F ||
-      (error <= tolerance && error >= -tolerance)) {
-    return;
-  }
-  *warned = true;
-  op.Warn(layer.bias,
-          SPRAT_TEXT("the bias scale of channel {} is not the input's times the filter's; the "
-                     "stored values are used as they are"),
-          static_cast<int32_t>(channel));
+SPRAT_COLD WeightedSum SumOf(const ConvLayer& layer) {
+  WeightedSum sum{layer.input, layer.filter, layer.bias, layer.output, layer.window.output_c};
+  sum.channel_axis = layer.depthwise ? 3 : 0;
+  sum.activation = layer.activation;
+  sum.rule = layer.filter.rank() == 2 ? ScaleRule::kMatrix : ScaleRule::kConvolution;
+  return sum;
 }
 
 }  // namespace
@@ -118,21 +115,10 @@ SPRAT_COLD bool AnalyzeConv(OpContext& op, DataType activations, DataType weight
 }
 
 SPRAT_COLD Multiplier ChannelMultiplier(const ConvLayer& layer, int32_t channel) {
-  const float filter_scale = layer.filter.quantization.scale(static_cast<uint32_t>(channel));
-  double product = static_cast<double>(layer.input.scale()) * static_cast<double>(filter_scale);
-  // With one scale, fully connected and legacy layers round this product to single precision.
-  const bool fully_connected = layer.filter.rank() == 2;
-  if (!layer.filter.quantization.per_channel() &&
-      (fully_connected || layer.filter.type == DataType::kUint8)) {
-    product = static_cast<double>(layer.input.scale() * filter_scale);
-  }
-  return QuantizeMultiplier(product / static_cast<double>(layer.output.scale()));
+  return MultiplierOf(SumOf(layer), channel);
 }
 
-SPRAT_COLD int32_t FilterZeroPoint(const ConvLayer& layer) {
-  const bool counts = layer.filter.rank() == 2 || layer.filter.type == DataType::kUint8;
-  return counts && !layer.filter.quantization.per_channel() ? layer.filter.zero_point() : 0;
-}
+SPRAT_COLD int32_t FilterZeroPoint(const ConvLayer& layer) { return WeightZeroPoint(SumOf(layer)); }
 
 int32_t FoldedBias(const ConvLayer& layer, int32_t channel) {
   const int32_t depth = layer.depth();
@@ -146,20 +132,20 @@ int32_t FoldedBias(const ConvLayer& layer, int32_t channel) {
 }
 
 SPRAT_COLD void NoteConv(OpContext& op, const ConvLayer& layer) {
-  if (!SPRAT_WITH_TEXT || layer.input.type == DataType::kFloat32) return;
-  const IntRange range = QuantizedRange(layer.activation, layer.output);
-  op.Note("input_offset", -layer.input.zero_point());
-  op.Note("filter_offset", -FilterZeroPoint(layer));
-  op.Note("output_offset", layer.output.zero_point());
-  op.Note("activation_min", range.min);
-  op.Note("activation_max", range.max);
-  bool warned = false;
-  for (uint32_t channel = 0; channel < layer.filter.quantization.scales.size(); ++channel) {
-    const Multiplier multiplier = ChannelMultiplier(layer, static_cast<int32_t>(channel));
-    op.Note("multiplier", multiplier.value);
-    op.Note("shift", multiplier.shift);
-    CheckBiasScale(op, layer, channel, &warned);
+  if (SPRAT_WITH_TEXT && layer.input.type != DataType::kFloat32) NoteWeights(op, SumOf(layer));
+}
+
+SPRAT_COLD bool BindConvWeights(OpContext& op, const ConvLayer& layer, WeightBinder bind,
+                                WeightParams* params) {
+  WeightedSum sum = SumOf(layer);
+  // The bias has the sum's type. Without one, an option may name that type.
+  DataType sum_type = layer.bias.type;
+  if (!layer.bias.present() && !layer.depthwise) {
+    const int field = layer.filter.rank() == 2 ? int{kFullyConnectedBiasType} : int{kBiasType};
+    sum_type = op.options().Get<DataType>(field);
   }
+  sum.wide = sum_type != DataType::kInt32;
+  return bind(op, sum, params);
 }
 
 }  // namespace sprat

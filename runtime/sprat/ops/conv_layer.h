@@ -9,6 +9,7 @@
 #include "sprat/kernels/window.h"
 #include "sprat/ops/op_context.h"
 #include "sprat/ops/quantization.h"
+#include "sprat/ops/weighted_sum.h"
 
 namespace sprat {
 
@@ -35,6 +36,11 @@ struct ConvLayer {
 // registration may still decline afterwards. The filter is never empty.
 [[nodiscard]] bool AnalyzeConv(OpContext& op, DataType activations, DataType weights,
                                ConvLayer* layer);
+
+// For a kernel that is built on a Form: fills `params`, which is inside the newest step, and does
+// what NoteConv does.
+[[nodiscard]] bool BindConvWeights(OpContext& op, const ConvLayer& layer, WeightBinder bind,
+                                   WeightParams* params);
 
 // The rest is for quantized layers.
 

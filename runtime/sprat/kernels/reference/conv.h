@@ -4,15 +4,15 @@
 
 #include <stdint.h>
 
+#include "sprat/kernels/reference/weighted_sum.h"
 #include "sprat/kernels/step.h"
 #include "sprat/kernels/window.h"
 
 namespace sprat {
 
-struct ConvGeometry {
+struct ConvParams {
   Window window;
-  Ref filter;
-  Ref bias;  // May be absent.
+  WeightParams weights;
   int32_t groups;
   // The distance in the filter from one output channel to the next, and from one weight of a
   // channel to its next.
@@ -20,26 +20,12 @@ struct ConvGeometry {
   int32_t weight_stride;
 };
 
-struct ConvFloatParams {
-  ConvGeometry geometry;
-  float min;
-  float max;
-};
-
 Code ConvFloat(Step step);
-
-struct ConvQuantizedParams {
-  ConvGeometry geometry;
-  Ref multipliers;
-  int32_t multiplier_stride;  // 1, or 0 if all channels share one.
-  int32_t input_zero_point;
-  int32_t filter_zero_point;
-  int32_t output_zero_point;
-  int32_t min;
-  int32_t max;
-};
-
+Code ConvHybrid(Step step);
 Code ConvInt8(Step step);
+Code ConvInt4(Step step);
+Code ConvUint8(Step step);
+Code ConvInt16(Step step);
 
 }  // namespace sprat
 

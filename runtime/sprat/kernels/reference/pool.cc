@@ -1,5 +1,7 @@
 #include "sprat/kernels/reference/pool.h"
 
+#include "sprat/math/root.h"
+
 namespace sprat {
 namespace {
 
@@ -25,6 +27,13 @@ struct FloatAverage {
   static constexpr Total kStart = 0;
   static Total Fold(Total total, float value) { return total + value; }
   static Result Finish(Total total, int32_t taps) { return total / static_cast<float>(taps); }
+};
+
+struct RootMeanSquare : FloatAverage {
+  static Total Fold(Total total, float value) { return total + value * value; }
+  static Result Finish(Total total, int32_t taps) {
+    return Sqrt(FloatAverage::Finish(total, taps));
+  }
 };
 
 struct IntegerMaximum {
@@ -94,5 +103,7 @@ Code MaxPoolFloat(Step step) { return Pool<float, FloatMaximum>(step); }
 Code MaxPoolInt8(Step step) { return Pool<int8_t, IntegerMaximum>(step); }
 Code MaxPoolUint8(Step step) { return Pool<uint8_t, IntegerMaximum>(step); }
 Code MaxPoolInt16(Step step) { return Pool<int16_t, IntegerMaximum>(step); }
+
+Code L2PoolFloat(Step step) { return Pool<float, RootMeanSquare>(step); }
 
 }  // namespace sprat

@@ -29,6 +29,8 @@ Code MaxPoolInt8(Step step);
 Code MaxPoolUint8(Step step);
 Code MaxPoolInt16(Step step);
 
+Code L2PoolFloat(Step step);
+
 }  // namespace sprat
 
 #endif  // SPRAT_KERNELS_REFERENCE_POOL_H_

@@ -69,4 +69,8 @@ SPRAT_COLD bool PrepareMaxPool2dInt16(OpContext& op) {
   return PrepareQuantized(op, DataType::kInt16, SPRAT_KERNEL(MaxPoolInt16));
 }
 
+SPRAT_COLD bool PrepareL2Pool2dFloat(OpContext& op) {
+  return PrepareFloat(op, SPRAT_KERNEL(L2PoolFloat));
+}
+
 }  // namespace sprat

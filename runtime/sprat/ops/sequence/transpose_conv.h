@@ -1,0 +1,14 @@
+#ifndef SPRAT_OPS_SEQUENCE_TRANSPOSE_CONV_H_
+#define SPRAT_OPS_SEQUENCE_TRANSPOSE_CONV_H_
+
+#include "sprat/ops/op_context.h"
+#include "sprat/ops/weighted_sum.h"
+
+namespace sprat {
+
+// All of TRANSPOSE_CONV's prepare, for a kernel that takes TransposeConvParams.
+[[nodiscard]] bool AddTransposeConv(OpContext& op, const LayerForm& form);
+
+}  // namespace sprat
+
+#endif  // SPRAT_OPS_SEQUENCE_TRANSPOSE_CONV_H_
