@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 #include "sprat/kernels/reference/broadcast.h"
-#include "sprat/kernels/reference/output_stage.h"
+#include "sprat/kernels/reference/result_stage.h"
 
 namespace sprat {
 
@@ -29,7 +29,7 @@ struct QuantizedAdd {
   InputStage a;
   InputStage b;
   int32_t b_sign;  // 1, or -1 for a difference.
-  OutputStage output;
+  ResultStage output;
 };
 
 struct AddParams {

@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 #include "sprat/kernels/reference/broadcast.h"
-#include "sprat/kernels/reference/output_stage.h"
+#include "sprat/kernels/reference/result_stage.h"
 
 namespace sprat {
 
@@ -16,7 +16,7 @@ struct QuantizedMul {
 
   int32_t a_zero_point;
   int32_t b_zero_point;
-  OutputStage output;
+  ResultStage output;
 };
 
 struct MulParams {

@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 #include "sprat/base/data_type.h"
-#include "sprat/kernels/reference/output_stage.h"
+#include "sprat/kernels/reference/result_stage.h"
 #include "sprat/kernels/reference/unary.h"
 
 namespace sprat {
@@ -52,7 +52,7 @@ Code DequantizeChannels(Step step);
 struct RequantizeParams {
   UnaryParams unary;
   int32_t input_zero_point;
-  OutputStage output;
+  ResultStage output;
   DataType input_type;
   DataType output_type;
 };

@@ -20,7 +20,7 @@ Code SumInt8(Step step) {
 Code SumQuantized(Step step) {
   const auto& params = step.params<SumParams>();
   const DataType type = params.type;
-  const OutputStage& stage = params.sum.output;
+  const ResultStage& stage = params.sum.output;
   const uint8_t* input = step.In(params.reduction.input);
   uint8_t* output = step.Out(params.reduction.output);
   return Reduce(
@@ -37,7 +37,7 @@ Code ReduceProdQuantized(Step step) {
     int32_t product;
   };
   const auto& params = step.params<SumParams>();
-  const OutputStage& stage = params.sum.output;
+  const ResultStage& stage = params.sum.output;
   const uint8_t* input = step.In(params.reduction.input);
   uint8_t* output = step.Out(params.reduction.output);
   return Reduce(

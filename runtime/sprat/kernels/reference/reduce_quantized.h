@@ -5,8 +5,8 @@
 #include <stdint.h>
 
 #include "sprat/base/data_type.h"
-#include "sprat/kernels/reference/output_stage.h"
 #include "sprat/kernels/reference/reduction.h"
+#include "sprat/kernels/reference/result_stage.h"
 
 namespace sprat {
 
@@ -15,7 +15,7 @@ struct QuantizedSum {
   int32_t count;
   int32_t input_zero_point;
   // For a mean the multiplier holds the division, and its value may then be below 2^30.
-  OutputStage output;
+  ResultStage output;
 };
 
 // The most 8-bit elements whose sum is sure to fit in 32 bits.

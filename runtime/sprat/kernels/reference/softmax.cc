@@ -79,7 +79,7 @@ Code SoftmaxFloat(Step step) {
 }
 
 Code LogSoftmaxFloat(Step step) {
-  const Rows rows = step.params<SoftmaxFloatParams>().rows;
+  const RowParams rows = step.params<SoftmaxFloatParams>().rows;
   const auto* input = step.In<float>(rows.input);
   auto* output = step.Out<float>(rows.output);
   for (int32_t row = 0; row < rows.count; ++row, input += rows.width, output += rows.width) {

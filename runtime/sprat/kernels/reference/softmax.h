@@ -10,7 +10,7 @@
 namespace sprat {
 
 // The first member of the parameters of a kernel that maps each row to a row. No row is empty.
-struct Rows {
+struct RowParams {
   Ref input;
   Ref output;
   int32_t count;
@@ -18,7 +18,7 @@ struct Rows {
 };
 
 struct SoftmaxFloatParams {
-  Rows rows;
+  RowParams rows;
   float beta;
 };
 
@@ -29,7 +29,7 @@ Code LogSoftmaxFloat(Step step);
 inline constexpr int32_t kSoftmaxCacheEntries = 256;
 
 struct Softmax8Params {
-  Rows rows;
+  RowParams rows;
   Ref cache;              // Scratch for kSoftmaxCacheEntries int32 values; may be absent.
   Multiplier multiplier;  // From stored units to the exponent, in Q26.
   uint8_t reach;          // The largest distance whose exponential does not count as zero.

@@ -7,7 +7,7 @@
 namespace sprat {
 
 struct Softmax16Params {
-  Rows rows;
+  RowParams rows;
   Multiplier multiplier;  // From stored units to the exponent, in which 65535 stands for ten.
 };
 

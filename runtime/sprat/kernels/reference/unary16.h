@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "sprat/kernels/reference/output_stage.h"
+#include "sprat/kernels/reference/result_stage.h"
 #include "sprat/kernels/reference/unary.h"
 #include "sprat/math/sigmoid16.h"
 
@@ -28,7 +28,7 @@ struct TwoSlopes {
   }
 
   int32_t input_zero_point;
-  OutputStage positive;
+  ResultStage positive;
   Multiplier negative;
   int32_t negative_sign;  // 1 or -1, applied after the rounding.
 };

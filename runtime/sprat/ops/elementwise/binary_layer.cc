@@ -69,13 +69,13 @@ SPRAT_COLD QuantizedAdd DeriveAdd(OpContext& op, const BinaryLayer& layer) {
       Ratio(op, squares ? sum_scale * sum_scale : sum_scale, layer.output.scale());
   return {MakeInputStage(op, layer.a, left_shift, common_scale),
           MakeInputStage(op, layer.b, left_shift, common_scale), op.code() == Op::kAdd ? 1 : -1,
-          MakeOutputStage(op, multiplier, layer.output, layer.activation)};
+          MakeResultStage(op, multiplier, layer.output, layer.activation)};
 }
 
 SPRAT_COLD QuantizedMul DeriveMul(OpContext& op, const BinaryLayer& layer) {
   const double ratio = double{layer.a.scale()} * layer.b.scale() / layer.output.scale();
   return {layer.a.zero_point(), layer.b.zero_point(),
-          MakeOutputStage(op, QuantizeMultiplier(ratio), layer.output, layer.activation)};
+          MakeResultStage(op, QuantizeMultiplier(ratio), layer.output, layer.activation)};
 }
 
 }  // namespace sprat

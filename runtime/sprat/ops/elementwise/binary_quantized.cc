@@ -32,7 +32,7 @@ SPRAT_COLD bool PrepareQuotient(OpContext& op, DataType type, Kernel kernel) {
   if (params == nullptr) return false;
   const float ratio = layer.a.scale() / (layer.b.scale() * layer.output.scale());
   params->mul = {layer.a.zero_point(), layer.b.zero_point(),
-                 MakeOutputStage(op, QuantizeMultiplier(ratio), layer.output, layer.activation)};
+                 MakeResultStage(op, QuantizeMultiplier(ratio), layer.output, layer.activation)};
   return true;
 }
 

@@ -46,8 +46,8 @@ SPRAT_COLD bool ChangesNothing(const UnaryLayer& layer) {
   return layer.input.type == layer.output.type && SharesQuantization(layer.input, layer.output);
 }
 
-SPRAT_COLD OutputStage RequantizeStage(OpContext& op, const UnaryLayer& layer) {
-  return MakeOutputStage(op, QuantizeMultiplier(double{layer.input.scale()} / layer.output.scale()),
+SPRAT_COLD ResultStage RequantizeStage(OpContext& op, const UnaryLayer& layer) {
+  return MakeResultStage(op, QuantizeMultiplier(double{layer.input.scale()} / layer.output.scale()),
                          layer.output);
 }
 
@@ -65,7 +65,7 @@ SPRAT_COLD bool PrepareRequantizeInt8(OpContext& op) {
   UnaryLayer layer;
   if (!AnalyzeRequantize(op, kByteTypes, &layer)) return false;
   if (ChangesNothing(layer)) return op.Alias(layer.output, layer.input);
-  OutputStage stage = RequantizeStage(op, layer);
+  ResultStage stage = RequantizeStage(op, layer);
   // Beyond this every step of the input saturates, and the shift would overflow.
   stage.multiplier.shift = Min<int32_t>(stage.multiplier.shift, 16);
   const int32_t zero_point = layer.input.zero_point();

@@ -4,7 +4,7 @@
 
 namespace sprat {
 
-SPRAT_COLD OutputStage MakeOutputStage(OpContext& op, Multiplier multiplier, const Tensor& output,
+SPRAT_COLD ResultStage MakeResultStage(OpContext& op, Multiplier multiplier, const Tensor& output,
                                        Activation activation) {
   const IntRange range = QuantizedRange(activation, output);
   op.Note("output_multiplier", multiplier.value);

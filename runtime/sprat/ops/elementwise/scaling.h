@@ -2,14 +2,14 @@
 #ifndef SPRAT_OPS_ELEMENTWISE_SCALING_H_
 #define SPRAT_OPS_ELEMENTWISE_SCALING_H_
 
-#include "sprat/kernels/reference/output_stage.h"
+#include "sprat/kernels/reference/result_stage.h"
 #include "sprat/ops/op_context.h"
 #include "sprat/ops/quantization.h"
 
 namespace sprat {
 
 // `output` must have passed ExpectQuantized.
-OutputStage MakeOutputStage(OpContext& op, Multiplier multiplier, const Tensor& output,
+ResultStage MakeResultStage(OpContext& op, Multiplier multiplier, const Tensor& output,
                             Activation activation = Activation::kNone);
 
 // Whether a stored value means the same in both.

@@ -91,7 +91,7 @@ SPRAT_COLD QuantizedSum DeriveSum(OpContext& op, const ReduceLayer& layer) {
   Multiplier multiplier = QuantizeMultiplier(double{layer.input.scale()} / layer.output.scale());
   if (op.code() == Op::kMean && count > 0)
     multiplier = DivideMultiplier(multiplier, static_cast<uint32_t>(count));
-  return {count, layer.input.zero_point(), MakeOutputStage(op, multiplier, layer.output)};
+  return {count, layer.input.zero_point(), MakeResultStage(op, multiplier, layer.output)};
 }
 
 SPRAT_COLD Reduction* AddRawReduceStep(OpContext& op, Kernel kernel, const ReduceLayer& layer,

@@ -45,7 +45,7 @@ SPRAT_COLD bool PrepareReduceProdQuantized(OpContext& op) {
   }
   auto* params = AddReduceStep<SumParams>(op, SPRAT_KERNEL(ReduceProdQuantized), layer);
   if (params == nullptr) return false;
-  params->sum = {count, layer.input.zero_point(), MakeOutputStage(op, multiplier, layer.output)};
+  params->sum = {count, layer.input.zero_point(), MakeResultStage(op, multiplier, layer.output)};
   params->type = layer.input.type;
   return true;
 }

@@ -9,7 +9,7 @@ namespace sprat {
 
 // Fills in `rows`, which is inside the newest step. The kernel reads an element for the last time
 // before it writes that element.
-inline void BindRows(OpContext& op, const UnaryLayer& layer, Rows* rows) {
+inline void BindRows(OpContext& op, const UnaryLayer& layer, RowParams* rows) {
   rows->width = Max<int32_t>(layer.input.shape.last(), 1);
   rows->count = layer.input.elements() / rows->width;
   BindUnary(op, layer, &rows->input, &rows->output, &rows->count);

@@ -1,6 +1,6 @@
 // The last part of a quantized element-wise or reducing kernel.
-#ifndef SPRAT_KERNELS_REFERENCE_OUTPUT_STAGE_H_
-#define SPRAT_KERNELS_REFERENCE_OUTPUT_STAGE_H_
+#ifndef SPRAT_KERNELS_REFERENCE_RESULT_STAGE_H_
+#define SPRAT_KERNELS_REFERENCE_RESULT_STAGE_H_
 
 #include <stdint.h>
 
@@ -10,7 +10,7 @@
 
 namespace sprat {
 
-struct OutputStage {
+struct ResultStage {
   SPRAT_INLINE int32_t Apply(int32_t value) const { return Place(Rescale(value, multiplier)); }
   // For a value that is at the output's scale already.
   SPRAT_INLINE int32_t Place(int32_t scaled) const {
@@ -25,4 +25,4 @@ struct OutputStage {
 
 }  // namespace sprat
 
-#endif  // SPRAT_KERNELS_REFERENCE_OUTPUT_STAGE_H_
+#endif  // SPRAT_KERNELS_REFERENCE_RESULT_STAGE_H_
