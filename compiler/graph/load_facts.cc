@@ -74,8 +74,7 @@ std::vector<SubgraphFacts> GatherLoadFacts(Bytes model, HostOptions options) {
   Check(view.Open(model));
   FactGatherer gatherer(view);
   options.load.observer = &gatherer;
-  const LoadReport report = TryLoad(model, options);
-  if (!report.ok()) throw Error(DescribeErrors(report.errors));
+  const HostInterpreter loaded(model, options);
   return gatherer.Finish();
 }
 

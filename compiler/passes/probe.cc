@@ -12,6 +12,9 @@
 namespace sprat {
 namespace {
 
+// Ample for the loader's records of one operator's tensors.
+constexpr size_t kRecordBytes = 4096;
+
 HostOptions ProbeOptions() {
   HostOptions options{.resolver = &kReferenceOperators};
   options.load.compiler_extensions = true;
@@ -78,9 +81,12 @@ std::optional<std::vector<Blob>> Evaluate(const Subgraph& isolated,
 std::optional<LayerFacts> DescribeLayer(const Subgraph& isolated) {
   const std::vector<uint8_t> model = WriteGraph({.subgraphs = {isolated}});
   LayerObserver observer;
-  HostOptions options = ProbeOptions();
-  options.load.observer = &observer;
-  if (!TryLoad({model.data(), model.size()}, options).ok()) return std::nullopt;
+  LoadOptions options = ProbeOptions().load;
+  options.observer = &observer;
+  // The observer has its answer before memory is planned, so the load need not succeed.
+  const AlignedBytes arena(kRecordBytes);
+  static_cast<void>(
+      Interpreter().Load({model.data(), model.size()}, kReferenceOperators, arena.span(), options));
   return observer.facts();
 }
 
