@@ -153,7 +153,7 @@ class Layers:
         batches, depth = self._between(1, 3), self._pick(WIDTHS)
         units, rank, memory = self._pick(WIDTHS), self._between(1, 3), self._between(1, 9)
         x = self._input((batches, depth))
-        feature, scales = self._weights((units * rank, depth))
+        feature, scales = self._weights((units * rank, depth), size=depth**-0.5)
         state_type = state_type or self.form.activations
         q = self._sum_quantization(state_type, x, scales, depth)
         state = self.model.variable((batches, units * rank * memory), state_type, **q)
@@ -270,8 +270,8 @@ class Layers:
         if per_channel is None:
             per_channel = self.form.weights != "uint8" and self._pick((True, True, False))
         matrix = name == "FULLY_CONNECTED"
-        w, scales = self._weights(weights_shape, axis, per_channel, offset=matrix)
         depth = np.prod(weights_shape) // weights_shape[axis]
+        w, scales = self._weights(weights_shape, axis, per_channel, offset=matrix, size=depth**-0.5)
         inputs = [x, w]
         if name == "TRANSPOSE_CONV":
             inputs = [self.model.constant(list(shape)), w, x]

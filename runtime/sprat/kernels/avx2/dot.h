@@ -1,0 +1,40 @@
+// The bodies of kernels/portable/dot.h for x86-64 with AVX2, chosen at run time.
+#ifndef SPRAT_KERNELS_AVX2_DOT_H_
+#define SPRAT_KERNELS_AVX2_DOT_H_
+
+#include "sprat/kernels/portable/dot.h"
+
+#if defined(__x86_64__)
+#define SPRAT_AVX2_DOT 1
+
+namespace sprat {
+
+template <typename X, typename W, typename S>
+bool CanComputeSimd(const Taps<X, W, S>& /*taps*/) {
+  return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+}
+
+// Rows must fill a vector.
+template <typename X, typename W, typename S>
+bool CanComputeSimd(const Dots<X, W, S>& dots) {
+  return dots.depth >= (sizeof(X) == sizeof(float) ? 8 : 16) && CanComputeSimd(Taps<X, W, S>{});
+}
+
+void ComputeSimd(const Int8Dots& dots);
+void ComputeSimd(const Int4Dots& dots);
+void ComputeSimd(const Uint8Dots& dots);
+void ComputeSimd(const Int16Dots& dots);
+void ComputeSimd(const WrappingInt16Dots& dots);
+void ComputeSimd(const FloatDots& dots);
+void ComputeSimd(const HybridDots& dots);
+void ComputeSimd(const Int8Taps& taps);
+void ComputeSimd(const Uint8Taps& taps);
+void ComputeSimd(const Int16Taps& taps);
+void ComputeSimd(const FloatTaps& taps);
+void ComputeSimd(const HybridTaps& taps);
+
+}  // namespace sprat
+
+#endif
+
+#endif  // SPRAT_KERNELS_AVX2_DOT_H_

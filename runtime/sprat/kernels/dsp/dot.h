@@ -1,0 +1,28 @@
+// The bodies of kernels/portable/dot.h for the Arm DSP extension.
+#ifndef SPRAT_KERNELS_DSP_DOT_H_
+#define SPRAT_KERNELS_DSP_DOT_H_
+
+#include "sprat/kernels/portable/dot.h"
+
+#if defined(__ARM_FEATURE_DSP) && defined(__thumb2__) && !defined(__ARM_FEATURE_MVE)
+#define SPRAT_DSP_DOT 1
+
+namespace sprat {
+
+template <typename Job>
+constexpr bool CanComputeSimd(const Job& /*job*/) {
+  return true;
+}
+
+void ComputeSimd(const Int8Dots& dots);
+void ComputeSimd(const Int4Dots& dots);
+void ComputeSimd(const Uint8Dots& dots);
+void ComputeSimd(const Int16Dots& dots);
+void ComputeSimd(const WrappingInt16Dots& dots);
+void ComputeSimd(const Int16By16Dots& dots);
+
+}  // namespace sprat
+
+#endif
+
+#endif  // SPRAT_KERNELS_DSP_DOT_H_

@@ -1,0 +1,28 @@
+// The float and int16 pools on tiled kernels.
+#include "sprat/ops/layers/pool.h"
+
+#include "sprat/kernels/portable/tiled_pool.h"
+#include "sprat/ops/pool_layer.h"
+
+namespace sprat {
+
+SPRAT_COLD bool PrepareAveragePool2dFloatPortable(OpContext& op) {
+  return AddFloatPool(op, SPRAT_KERNEL(TiledAveragePoolFloat));
+}
+
+SPRAT_COLD bool PrepareAveragePool2dInt16Portable(OpContext& op) {
+  PoolLayer layer;
+  if (!AnalyzePool(op, DataType::kInt16, &layer)) return false;
+  if (int64_t{layer.window.filter_h} * layer.window.filter_w > INT16_MAX) return op.Decline();
+  return AddQuantizedPool(op, DataType::kInt16, SPRAT_KERNEL(TiledAveragePoolInt16));
+}
+
+SPRAT_COLD bool PrepareMaxPool2dFloatPortable(OpContext& op) {
+  return AddFloatPool(op, SPRAT_KERNEL(TiledMaxPoolFloat));
+}
+
+SPRAT_COLD bool PrepareMaxPool2dInt16Portable(OpContext& op) {
+  return AddQuantizedPool(op, DataType::kInt16, SPRAT_KERNEL(TiledMaxPoolInt16));
+}
+
+}  // namespace sprat
