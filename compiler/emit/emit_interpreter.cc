@@ -1,0 +1,181 @@
+#include "compiler/emit/emit_interpreter.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <set>
+
+#include "compiler/emit/c_text.h"
+#include "compiler/emit/interface.h"
+#include "compiler/error.h"
+#include "compiler/plan/layout.h"
+#include "compiler/plan/lower.h"
+#include "compiler/plan/make_plan.h"
+#include "compiler/registry.h"
+#include "sprat/operators.h"
+
+namespace sprat {
+namespace {
+
+class RegistrationCollector final : public Observer {
+ public:
+  void OnOperatorPrepared(OpContext& /*op*/, const Registration& chosen) override {
+    used.insert(&chosen);
+  }
+
+  // They point into one array, so this is the resolver's order.
+  std::set<const Registration*> used;
+};
+
+// The room at the arena's start. `generic` may have pointers of either size.
+uint32_t HeaderBytes(const CompileOptions& options) {
+  const bool wide = options.target == Target::kHost || options.target == Target::kGeneric;
+  const auto regions = static_cast<uint32_t>(options.scratch_regions.size());
+  return RoundUp(regions * kRegionPointerBytes, kArenaAlignment) + (wide ? 128 : 64);
+}
+
+std::string ResolverText(const std::set<const Registration*>& used, RuntimeSources& sources) {
+  std::string declarations;
+  std::string rows;
+  for (const Registration* registration : used) {
+    const std::string prepare = fmt::format("Prepare{}", FindRegistryEntry(*registration).name);
+    sources.AddDefinitionOf(prepare);
+    declarations += fmt::format("bool {}(OpContext& op);\n", prepare);
+    const char* custom = registration->custom_name;
+    rows += fmt::format("    {{sprat::Op({}), {}, sprat::{}}},\n",
+                        static_cast<int32_t>(registration->code),
+                        custom != nullptr ? CStringLiteral(custom) : "nullptr", prepare);
+  }
+  return fmt::format(R"(namespace sprat {{
+{}}}  // namespace sprat
+
+static constexpr sprat::Registration kRegistrations[] = {{
+{}}};
+)",
+                     declarations, rows.empty() ? "    {},\n" : rows);
+}
+
+std::string OptionsText(const CompileOptions& options) {
+  std::string text = fmt::format(
+      "  options.target = sprat::Target({});  // {}\n  options.goal = sprat::Goal({});\n",
+      static_cast<int>(options.target), TargetName(options.target), static_cast<int>(options.goal));
+  if (options.keep_inputs) text += "  options.keep_inputs = true;\n";
+  text += fmt::format("  options.max_loop_iterations = {}U;\n", options.max_loop_iterations);
+  std::string shapes;
+  for (const InputShape& input : options.input_shapes) {
+    shapes += fmt::format("{{{}, {{{}, {{{}}}}}}}, ", input.index, input.shape.rank,
+                          fmt::join(input.shape.dims, input.shape.dims + input.shape.rank, ", "));
+  }
+  if (!shapes.empty()) {
+    text += fmt::format(
+        "  static constexpr sprat::InputShape kShapes[] = {{{}}};\n  options.input_shapes = "
+        "kShapes;\n",
+        shapes);
+  }
+  std::string regions;
+  for (size_t i = 0; i < options.scratch_regions.size(); ++i) {
+    regions += fmt::format("{{Region(arena, {}), {}}}, ", i, options.scratch_regions[i]);
+  }
+  if (!regions.empty()) {
+    text += fmt::format(
+        "  const sprat::MutableBytes regions[] = {{{}}};\n  options.scratch_regions = regions;\n",
+        regions);
+  }
+  return text;
+}
+
+std::string InitText(const Interface& interface, size_t model_bytes) {
+  const CompileOptions& options = interface.options;
+  const uint32_t header = HeaderBytes(options);
+  const uint32_t offset = RoundUp<uint32_t>(
+      static_cast<uint32_t>(options.scratch_regions.size()) * kRegionPointerBytes, kArenaAlignment);
+  return fmt::format(R"(
+static sprat::Interpreter& InterpreterIn(void* arena) {{
+  static_assert(sizeof(sprat::Interpreter) <= {1} - {2}, "this folder is for another target");
+  return *reinterpret_cast<sprat::Interpreter*>(static_cast<uint8_t*>(arena) + {2});
+}}
+
+int {0}_init(void* arena) {{
+  if (arena == nullptr) return static_cast<int>(sprat::Code::kBadArgument);
+  if (reinterpret_cast<uintptr_t>(arena) % 16 != 0) return static_cast<int>(sprat::Code::kMisaligned);
+  sprat::LoadOptions options;
+{3}  // An interpreter of all zeros has no model.
+  sprat::Interpreter& interpreter = InterpreterIn(arena);
+  memset(static_cast<void*>(&interpreter), 0, sizeof(interpreter));
+  const sprat::MutableBytes rest(static_cast<uint8_t*>(arena) + {1}, {4}_ARENA_BYTES - {1});
+  const sprat::Resolver resolver(kRegistrations);
+  return static_cast<int>(interpreter.Load({{{0}_constants, {5}}}, resolver, rest, options).code);
+}}
+)",
+                     options.name, header, offset, OptionsText(options), ToUpper(options.name),
+                     model_bytes);
+}
+
+std::string EntryFunctions(const Interface& interface, size_t index) {
+  const std::string select = interface.entries.size() == 1
+                                 ? ""
+                                 : fmt::format(
+                                       "  if (interpreter.selected_subgraph() != {0}) "
+                                       "static_cast<void>(interpreter.SelectSubgraph({0}));\n",
+                                       interface.entries[index].subgraph);
+  return fmt::format(R"(
+static sprat::Interpreter& Entry{1}(void* arena) {{
+  sprat::Interpreter& interpreter = InterpreterIn(arena);
+{2}  return interpreter;
+}}
+
+void* {0}_input(void* arena, int index) {{ return Entry{1}(arena).input_data(index); }}
+
+const void* {0}_output(void* arena, int index) {{ return Entry{1}(arena).output_data(index); }}
+
+int {0}_invoke(void* arena) {{ return static_cast<int>(Entry{1}(arena).Invoke().code); }}
+
+int {0}_invoke_step(void* arena, uint32_t* step) {{
+  sprat::Interpreter& interpreter = Entry{1}(arena);
+  const sprat::Code code = interpreter.InvokeStep().code;
+  *step = interpreter.mid_invocation() ? *step + 1 : 0;
+  return static_cast<int>(code);
+}}
+)",
+                     EntryPrefix(interface, index), index, select);
+}
+
+}  // namespace
+
+GeneratedCode EmitInterpreter(Bytes model, const CompileOptions& options) {
+  const Resolver resolver = options.reference ? kReferenceOperators : OperatorsFor(options.target);
+  HostOptions host = {.load = LoadOptionsFor(options), .resolver = &resolver};
+  Plan ports = Lower(model, host);
+  SelectEntry(ports, options.signature);
+
+  std::vector<AlignedBytes> memory;
+  std::vector<MutableBytes> regions;
+  for (const uint32_t bytes : options.scratch_regions) {
+    regions.push_back(memory.emplace_back(bytes).span());
+  }
+  RegistrationCollector collector;
+  host.load.scratch_regions = {regions.data(), regions.size()};
+  host.load.observer = &collector;
+  const MemoryUse use = HostInterpreter(model, host)->memory_use();
+
+  const Interface interface = {options,
+                               ports.entries,
+                               HeaderBytes(options) + use.arena_bytes,
+                               {use.region_bytes, use.region_bytes + regions.size()}};
+  if (options.ram_limit && interface.arena_bytes > *options.ram_limit) {
+    throw Error(
+        fmt::format("the interpreter needs {} bytes of RAM, over the limit of {}; compiled "
+                    "code, without --interpreter, needs less",
+                    interface.arena_bytes, *options.ram_limit));
+  }
+  RuntimeSources sources;
+  std::string code = ResolverText(collector.used, sources);
+  code += RegionFunctions(interface) + InitText(interface, model.size());
+  for (size_t i = 0; i < ports.entries.size(); ++i) code += EntryFunctions(interface, i);
+  GeneratedCode folder = AssembleFolder(
+      interface, {.headers = {"sprat/interpreter.h"}, .constants = model, .code = code}, sources);
+  folder.warnings = ports.warnings;
+  return folder;
+}
+
+}  // namespace sprat

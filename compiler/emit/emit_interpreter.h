@@ -1,0 +1,14 @@
+#ifndef COMPILER_EMIT_EMIT_INTERPRETER_H_
+#define COMPILER_EMIT_EMIT_INTERPRETER_H_
+
+#include "compiler/compile.h"
+
+namespace sprat {
+
+// Wraps the interpreter, the unmodified model, and a resolver of just the registrations that the
+// model uses. The arena starts with the Interpreter object.
+GeneratedCode EmitInterpreter(Bytes model, const CompileOptions& options);
+
+}  // namespace sprat
+
+#endif  // COMPILER_EMIT_EMIT_INTERPRETER_H_

@@ -1,0 +1,44 @@
+// The C interface of a generated folder, which is the same for compiled steps and the interpreter.
+#ifndef COMPILER_EMIT_INTERFACE_H_
+#define COMPILER_EMIT_INTERFACE_H_
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "compiler/compile.h"
+#include "compiler/emit/runtime_sources.h"
+#include "compiler/plan/plan.h"
+
+namespace sprat {
+
+struct Interface {
+  const CompileOptions& options;
+  const std::vector<PlanEntry>& entries;  // Only their ports and names count.
+  uint32_t arena_bytes;
+  std::vector<uint32_t> region_bytes;
+};
+
+// What an entry's functions start with: the model's name, and for all but the first entry also
+// its signature's.
+std::string EntryPrefix(const Interface& interface, size_t entry);
+
+// NAME_set_region, and `uint8_t* Region(void* arena, int index)` for the code after it. Empty if
+// there are no scratch regions.
+std::string RegionFunctions(const Interface& interface);
+
+// What implements the interface.
+struct Implementation {
+  std::vector<std::string> headers;  // The runtime's, that `code` includes.
+  Bytes constants;                   // Becomes the array NAME_constants, in a file of its own.
+  std::string code;
+  uint32_t params_bytes = 0;
+};
+
+// All files of the folder. `sources` has the runtime's definitions that the code names.
+GeneratedCode AssembleFolder(const Interface& interface, const Implementation& implementation,
+                             RuntimeSources sources);
+
+}  // namespace sprat
+
+#endif  // COMPILER_EMIT_INTERFACE_H_
