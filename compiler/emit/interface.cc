@@ -34,7 +34,7 @@ std::string PortMacros(const std::string& macro, const std::vector<PlanPort>& po
     const PlanPort& port = ports[i];
     // C has no empty initializer, so a scalar shows one dimension of 1.
     std::vector<int32_t> dims(port.shape.dims, port.shape.dims + port.shape.rank);
-    if (dims.empty()) dims = {1};
+    if (dims.empty()) dims.push_back(1);
     text += fmt::format(R"(
 #define {0}_NAME {1}
 #define {0}_TYPE {2}
