@@ -5,6 +5,24 @@
 #include "sprat/kernels/portable/dot_tiles.h"
 
 namespace sprat {
+
+// What the routines in dot.S take and give.
+struct FourColumns {
+  const void* inputs;
+  const void* weights;
+  int32_t weight_stride;
+  const void* inputs_end;
+  uint32_t offset;
+  int32_t depth;  // A positive multiple of 4.
+  int32_t sums[4];
+};
+
+extern "C" {
+void sprat_dot_four_int8(FourColumns* job);
+void sprat_dot_four_uint8(FourColumns* job);
+void sprat_dot_four_int16(FourColumns* job);
+}
+
 namespace {
 
 // Four 16-bit values in two registers. Inputs and weights must agree on their order.
@@ -78,6 +96,32 @@ struct ByteLanes {
   static int32_t Total(int32_t sum) { return sum; }
 };
 
+// Takes four columns in assembly, and leaves the rest to the lanes.
+template <void (*kRoutine)(FourColumns*)>
+struct ByteBody {
+  template <int kRows, int kColumns, typename D>
+  SPRAT_INLINE static void Tile(const D& d, const TileOrigin<D>& at) {
+    if constexpr (kColumns == 4) {
+      const int32_t depth = d.depth & ~3;
+      FourColumns job;
+      job.inputs = at.inputs;
+      job.weights = at.weights;
+      job.weight_stride = d.weight_stride;
+      job.inputs_end = at.inputs + depth;
+      job.offset = ByteLanes::Offset(d.zero_point);
+      job.depth = depth;
+      if (depth != 0) kRoutine(&job);
+      SPRAT_UNROLL_TILE
+      for (int c = 0; c < 4; ++c) {
+        StoreTotal(d, at.sums + c, static_cast<typename D::Sum>(depth != 0 ? job.sums[c] : 0));
+      }
+      if (depth != d.depth) LaneBody<ByteLanes>::AddRest<kRows, kColumns>(d, at, depth);
+    } else {
+      LaneBody<ByteLanes>::Tile<kRows, kColumns>(d, at);
+    }
+  }
+};
+
 // Eight 4-bit weights at a time. One mask leaves weights k and k + 4 at the top of two halves, so
 // the sum is 4096 times too large.
 struct NibbleLanes : ByteLanes {
@@ -117,9 +161,15 @@ struct WideHalfLanes : HalfLanes {
 
 }  // namespace
 
-void ComputeSimd(const Int8Dots& dots) { ComputeTiles<LaneBody<ByteLanes>, 1, 4, 4>(dots); }
-void ComputeSimd(const Uint8Dots& dots) { ComputeTiles<LaneBody<ByteLanes>, 1, 4, 4>(dots); }
-void ComputeSimd(const Int16Dots& dots) { ComputeTiles<LaneBody<ByteLanes>, 1, 4, 4>(dots); }
+void ComputeSimd(const Int8Dots& dots) {
+  ComputeTiles<ByteBody<sprat_dot_four_int8>, 1, 4, 4>(dots);
+}
+void ComputeSimd(const Uint8Dots& dots) {
+  ComputeTiles<ByteBody<sprat_dot_four_uint8>, 1, 4, 4>(dots);
+}
+void ComputeSimd(const Int16Dots& dots) {
+  ComputeTiles<ByteBody<sprat_dot_four_int16>, 1, 4, 4>(dots);
+}
 void ComputeSimd(const Int4Dots& dots) { ComputeTiles<LaneBody<NibbleLanes>, 1, 2, 2>(dots); }
 void ComputeSimd(const WrappingInt16Dots& dots) {
   ComputeTiles<LaneBody<HalfLanes>, 1, 2, 2>(dots);

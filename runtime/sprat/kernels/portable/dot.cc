@@ -30,6 +30,10 @@ struct ScalarLanes {
 
 using WrappingLanes = ScalarLanes<int32_t, uint32_t>;
 
+struct RealLanes : ScalarLanes<float, float> {
+  static float Add(float sum, float x, float w) { return sum + Term<float>(x, 0, w); }
+};
+
 // The two weights of a byte at a time.
 struct NibbleLanes : WrappingLanes {
   struct Pair {
@@ -71,7 +75,7 @@ void ComputePortably(const Dots<X, W, uint32_t>& d) {
 
 template <typename W>
 void ComputePortably(const Dots<float, W, float>& d) {
-  ComputeTiles<LaneBody<ScalarLanes<float, float>>, 4, 4, 4>(d);
+  ComputeTiles<LaneBody<RealLanes>, 4, 4, 4>(d);
 }
 
 template <typename X, typename W, typename S>

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "sprat/kernels/portable/dot.h"
+#include "sprat/math/unfused.h"
 
 // A tile's arrays live in registers only if the loops over them are unrolled, which -O2 does not
 // do.
@@ -26,7 +27,8 @@ SPRAT_INLINE const Int4* SkipWeights(const Int4* weights, int32_t count) {
 template <typename S, typename X, typename W>
 SPRAT_INLINE S Term(X input, int32_t zero_point, W weight) {
   if constexpr (sizeof(X) == sizeof(float)) {
-    return input * static_cast<float>(weight);
+    // A Cortex-M4 takes three cycles to fuse what it does apart in two.
+    return Product(input, static_cast<float>(weight));
   } else {
     return static_cast<S>((sizeof(X) == 1 ? input - zero_point : input) * weight);
   }
