@@ -1,7 +1,5 @@
 #include "sprat/kernels/reference/binary_integer.h"
 
-#include "sprat/kernels/reference/integers.h"
-
 namespace sprat {
 namespace {
 
@@ -81,20 +79,10 @@ Code BinaryInt32(Step step) {
 
 Code BinaryInteger(Step step) {
   const auto& params = step.params<BinaryIntegerParams>();
-  const Broadcast& broadcast = params.broadcast;
-  AxisWalk rows(step.trailing<WalkAxis, BinaryIntegerParams>(), broadcast.outer_rank);
-  const auto load = [&](int operand, int32_t i) {
-    return LoadInteger<int64_t>(params.type, step.In(broadcast.input[operand]),
-                                rows.offset(operand) + i * broadcast.moves[operand]);
-  };
   Code code = Code::kOk;
-  int32_t done = 0;
-  do {
-    for (int32_t i = 0; i < broadcast.count; ++i) {
-      StoreInteger(params.type, step.Out(broadcast.output), done++,
-                   OperateAndClamp<int64_t, uint64_t>(params, load(0, i), load(1, i), &code));
-    }
-  } while (rows.Next());
+  MapIntegerPairs<BinaryIntegerParams>(step, params.type, [&](int64_t a, int64_t b) {
+    return OperateAndClamp<int64_t, uint64_t>(params, a, b, &code);
+  });
   return code;
 }
 

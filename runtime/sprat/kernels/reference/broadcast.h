@@ -6,6 +6,7 @@
 
 #include "sprat/kernels/reference/axis_walk.h"
 #include "sprat/kernels/reference/elements.h"
+#include "sprat/kernels/reference/integers.h"
 #include "sprat/kernels/step.h"
 
 namespace sprat {
@@ -41,6 +42,26 @@ SPRAT_INLINE Code MapPairs(Step step, Function function) {
     for (; output != end; output += sizeof(Out), a += a_step, b += b_step) {
       StoreElement(output, 0,
                    static_cast<Out>(function(LoadElement<A>(a, 0), LoadElement<B>(b, 0))));
+    }
+  } while (rows.Next());
+  return Code::kOk;
+}
+
+// The same for inputs of the integer type that the parameters' member `type` names, as int64.
+template <typename Params, typename Function>
+SPRAT_INLINE Code MapIntegerPairs(Step step, DataType output_type, Function function) {
+  const auto& params = step.params<Params>();
+  const Broadcast& broadcast = params.broadcast;
+  AxisWalk rows(step.trailing<WalkAxis, Params>(), broadcast.outer_rank);
+  const auto load = [&](int operand, int32_t i) {
+    return LoadInteger<int64_t>(params.type, step.In(broadcast.input[operand]),
+                                rows.offset(operand) + i * broadcast.moves[operand]);
+  };
+  int32_t done = 0;
+  do {
+    for (int32_t i = 0; i < broadcast.count; ++i) {
+      StoreInteger<int64_t>(output_type, step.Out(broadcast.output), done++,
+                            function(load(0, i), load(1, i)));
     }
   } while (rows.Next());
   return Code::kOk;

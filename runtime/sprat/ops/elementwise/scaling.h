@@ -12,21 +12,23 @@ namespace sprat {
 ResultStage MakeResultStage(OpContext& op, Multiplier multiplier, const Tensor& output,
                             Activation activation = Activation::kNone);
 
+// Whether an 8-bit or int16 tensor has a scale. Without one it holds plain integers.
+bool IsQuantized(const Tensor& tensor);
+
 // Whether a stored value means the same in both.
 bool SharesQuantization(const Tensor& a, const Tensor& b);
 
 // For an operator that passes stored values on as they are.
 void WarnIfRescaled(OpContext& op, const Tensor& input, const Tensor& output);
 
-// Whether the tensor has this zero point, and this scale to one part in a thousand.
-bool IsQuantizedAs(const Tensor& tensor, float scale, int32_t zero_point);
-
 // Refuses a zero point other than 0.
 [[nodiscard]] bool ExpectSymmetric(OpContext& op, const Tensor& tensor);
 
-// Refuses an output that is not quantized in steps of 1 / `steps` around `zero_point`.
+// For an output that the format quantizes in steps of 1 / `steps` around `zero_point`, whatever the
+// tensor says. If it says otherwise, the first refuses it and the second warns.
 [[nodiscard]] bool ExpectFixedOutput(OpContext& op, const Tensor& output, int32_t steps,
                                      int32_t zero_point);
+void WarnUnlessFixedOutput(OpContext& op, const Tensor& output, int32_t steps, int32_t zero_point);
 
 }  // namespace sprat
 

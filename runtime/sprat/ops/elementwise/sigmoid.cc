@@ -1,7 +1,6 @@
 // LOGISTIC and TANH of int8 and int16 values, in fixed point.
 #include "sprat/kernels/reference/unary16.h"
 #include "sprat/math/fixed.h"
-#include "sprat/math/rounding.h"
 #include "sprat/ops/elementwise/scaling.h"
 #include "sprat/ops/elementwise/unary_layer.h"
 
@@ -13,11 +12,7 @@ SPRAT_COLD bool PrepareBytes(OpContext& op, int32_t (*function)(int32_t), int bi
                              int32_t zero_point) {
   UnaryLayer layer;
   if (!AnalyzeQuantizedUnary(op, DataType::kInt8, &layer)) return false;
-  if (!IsQuantizedAs(layer.output, PowerOfTwo(-bits), zero_point)) {
-    op.Warn(layer.output,
-            SPRAT_TEXT("it is computed with scale 1/{} and zero point {}, not its own"), 1 << bits,
-            zero_point);
-  }
+  WarnUnlessFixedOutput(op, layer.output, 1 << bits, zero_point);
   const Multiplier multiplier = QuantizeMultiplier(layer.input.scale() * 0x1p27F);
   // From here on the argument might not fit in Q27, and the function counts as flat.
   const int32_t radius = (15 << 27) >> Max<int32_t>(multiplier.shift, 0);

@@ -58,6 +58,12 @@ SPRAT_COLD bool CheckAxes(OpContext& op, ReduceLayer* layer) {
                                axes.IndexAt(bad), rank);
 }
 
+SPRAT_COLD bool ExpectOneAxis(OpContext& op, const ReduceLayer& layer) {
+  if (layer.input.rank() == 0) return op.Invalid(layer.input, SPRAT_TEXT("a scalar has no axis"));
+  return layer.axes.elements() == 1 ||
+         op.Invalid(layer.axes, SPRAT_TEXT("it must name one axis, not {}"), layer.axes.elements());
+}
+
 SPRAT_COLD bool InferReduce(OpContext& op, ReduceLayer* layer) {
   if (!CheckAxes(op, layer)) return false;
   const bool known = layer->axes.constant() || layer->axes.elements() == 0;

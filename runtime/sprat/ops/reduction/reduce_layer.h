@@ -39,6 +39,7 @@ struct ReduceSlab {
 // For an operator with other options, types or shapes: takes the tensors, and checks the axes.
 [[nodiscard]] bool ReadReduce(OpContext& op, ReduceLayer* layer);
 [[nodiscard]] bool CheckAxes(OpContext& op, ReduceLayer* layer);
+[[nodiscard]] bool ExpectOneAxis(OpContext& op, const ReduceLayer& layer);
 // Axes that are not constant leave the stored shape, which is checked at invocation.
 [[nodiscard]] bool InferReduce(OpContext& op, ReduceLayer* layer);
 
