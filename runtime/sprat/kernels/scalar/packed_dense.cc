@@ -1,0 +1,77 @@
+#include "sprat/kernels/scalar/packed_dense.h"
+
+#include "sprat/kernels/scalar/armv6m.h"
+#include "sprat/kernels/scalar/pair_sum.h"
+
+namespace sprat {
+namespace scalar {
+
+#if SPRAT_ARMV6M
+extern "C" void SpratScalarDenseBlock(const uint8_t* input, const uint32_t* weights, int32_t depth,
+                                      uint32_t* sums);
+#endif
+
+namespace {
+
+// Sums the products of unsigned inputs and unsigned weights.
+#if SPRAT_ARMV6M
+constexpr auto DenseBlock = SpratScalarDenseBlock;
+#else
+SPRAT_NOINLINE void DenseBlock(const uint8_t* input, const uint32_t* weights, int32_t depth,
+                               uint32_t* sums) {
+  constexpr uint32_t kEvenBytes = 0x00FF00FF;
+  constexpr int kWords = kDenseChannels / 4;
+  PairSum even[kWords];
+  PairSum odd[kWords];
+  const uint8_t* const end = input + depth;
+  do {
+    if (const uint32_t value = *input++ ^ 0x80U; value != 0) {
+#pragma GCC unroll 2
+      for (int i = 0; i < kWords; ++i) {
+        even[i].AddUnsigned((weights[i] & kEvenBytes) * value);
+        odd[i].AddUnsigned((weights[i] >> 8 & kEvenBytes) * value);
+      }
+    }
+    weights += kWords;
+  } while (input != end);
+#pragma GCC unroll 2
+  for (int i = 0; i < kWords; ++i) {
+    *sums++ = even[i].first();
+    *sums++ = odd[i].first();
+    *sums++ = even[i].second();
+    *sums++ = odd[i].second();
+  }
+}
+#endif
+
+}  // namespace
+}  // namespace scalar
+
+Code ScalarPackedDense(Step step) {
+  using scalar::kDenseChannels;
+  const auto& p = step.params<ScalarPackedDenseParams>();
+  const auto* input = step.In<uint8_t>(p.input);
+  const auto* block = step.In<uint32_t>(p.blocks);
+  const auto* multipliers = step.In<Multiplier>(p.layer.multipliers);
+  auto* output = step.Out<int8_t>(p.output);
+
+  uint32_t surplus = 0;  // What the weights' 128 adds to each sum.
+  for (int32_t i = p.depth; i-- > 0;) surplus += input[i] ^ 0x80U;
+  surplus *= 128;
+
+  for (int32_t left = p.channels; left > 0; left -= kDenseChannels) {
+    uint32_t sums[kDenseChannels];
+    scalar::DenseBlock(input, block + kDenseChannels, p.depth, sums);
+#pragma GCC unroll 8
+    for (int i = 0; i < kDenseChannels; ++i) sums[i] += block[i] - surplus;
+    const int32_t count = Min<int32_t>(left, kDenseChannels);
+    scalar::RequantizeChannels(reinterpret_cast<const int32_t*>(sums), count, multipliers, p.layer,
+                               output);
+    output += count;
+    multipliers += count * p.layer.multiplier_stride;
+    block += kDenseChannels + p.depth * (kDenseChannels / 4);
+  }
+  return Code::kOk;
+}
+
+}  // namespace sprat

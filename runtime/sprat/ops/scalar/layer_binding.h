@@ -1,0 +1,28 @@
+// What the raw and the packed registrations for cores without SIMD have in common.
+#ifndef SPRAT_OPS_SCALAR_LAYER_BINDING_H_
+#define SPRAT_OPS_SCALAR_LAYER_BINDING_H_
+
+#include <stdint.h>
+
+#include "sprat/kernels/scalar/patches.h"
+#include "sprat/kernels/scalar/requantize.h"
+#include "sprat/ops/conv_layer.h"
+
+namespace sprat::scalar {
+
+// AnalyzeConv for int8. Also declines groups other than depthwise, and weights with a zero point.
+[[nodiscard]] bool AnalyzeInt8Layer(OpContext& op, ConvLayer* layer);
+
+// Whether the layer is one dot product with its whole input for each channel.
+bool IsDense(const ConvLayer& layer);
+
+OutputClamp ClampOf(const ConvLayer& layer);
+
+// Both fill in part of the newest step's parameters.
+[[nodiscard]] bool BindLayerOutput(OpContext& op, const ConvLayer& layer, LayerOutput* output);
+// `depth` may exceed the layer's, for weights that are padded with zeros.
+void BindPatches(OpContext& op, const ConvLayer& layer, int32_t depth, PatchParams* params);
+
+}  // namespace sprat::scalar
+
+#endif  // SPRAT_OPS_SCALAR_LAYER_BINDING_H_

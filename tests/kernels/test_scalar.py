@@ -1,0 +1,100 @@
+"""The kernels for cores without SIMD against the reference ones, on each core that takes them."""
+
+import shutil
+
+import numpy as np
+import pytest
+
+from kernels.layers import Network, assert_matches_reference, random_network
+
+TARGETS = ("cortex-m0plus", "cortex-m3", "rv32imc", "generic")
+LAYERS = ("conv", "pointwise", "depthwise_3x3", "depthwise", "time_series", "fully_connected")
+OTHERS = ("add", "pool", "mean")
+
+
+@pytest.fixture
+def seeds(request):
+    first = request.config.getoption("first_seed")
+    return range(first, first + (request.config.getoption("models") or 1))
+
+
+def check(sprat, network, target, *flags):
+    emulator = {"generic": None, "rv32imc": "qemu-system-riscv32"}.get(target, "qemu-system-arm")
+    if emulator and not shutil.which(emulator):
+        pytest.skip(f"{emulator} is not installed")
+    assert_matches_reference(sprat, network, "--target", target, *flags)
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_packed_layers(sprat, seeds, target):
+    for seed in seeds:
+        check(sprat, random_network(LAYERS + OTHERS, seed * 8 + TARGETS.index(target), 14), target)
+
+
+@pytest.mark.parametrize("target", ("cortex-m0plus", "generic"))
+def test_raw_layers(sprat, seeds, target):
+    for seed in seeds:
+        network = random_network(LAYERS, seed * 8 + 4 + TARGETS.index(target), 14)
+        check(sprat, network, target, "--optimize", "flash")
+
+
+def test_interpreter(sprat, seeds):
+    for seed in seeds:
+        check(sprat, random_network(LAYERS + OTHERS, seed, 3), "cortex-m0plus", "--interpreter")
+
+
+@pytest.mark.parametrize("goal", ("speed", "ram", "flash"))
+def test_chains_overlap_and_stream(sprat, seeds, goal):
+    for seed in seeds:
+        network = random_network("chain", seed * 8 + len(goal), 1)
+        check(sprat, network, "cortex-m0plus", "--optimize", goal)
+
+
+def add_layer(network, name, data, weights, multipliers, zero_point=0, activation="NONE"):
+    """A layer without padding whose input scale is 1, so that it has just these multipliers."""
+    model, axis = network.model, 3 if name == "DEPTHWISE_CONV_2D" else 0
+    scales = np.asarray(multipliers, np.float32)
+    _, height, width, _ = np.subtract(data.shape, weights.shape) + 1
+    inputs = [
+        model.input(data.astype(np.int8), scale=1.0, zero_point=0),
+        model.constant(weights.astype(np.int8), scale=scales, axis=axis),
+        model.constant(np.zeros(len(scales), np.int32), scale=scales),
+    ]
+    shape = (1, int(height), int(width), len(scales))
+    output = model.output(shape, "int8", scale=1.0, zero_point=zero_point)
+    options = {"stride_h": 1, "stride_w": 1, "padding": "VALID"}
+    model.op(name, inputs, [output], fused_activation_function=activation, **options)
+    network.stories.append(f"{name} {weights.shape}, zero point {zero_point}, {activation}")
+
+
+@pytest.mark.parametrize("target", ("cortex-m0plus", "generic"))
+def test_estimate_at_every_accumulator(sprat, seeds, target):
+    """Weights of 127 and 1 reach each sum within 16,000 of zero, and so each rounding step."""
+    high, low = np.meshgrid(np.arange(-128, 128), np.arange(127), indexing="ij")
+    data = np.stack([high, low], -1)[None]
+    for seed in seeds:
+        network = Network(seed)
+        for shift, zero_point, activation in ((1, 3, "NONE"), (4, -128, "RELU"), (7, -9, "NONE")):
+            exponents = [0, *network.rng.uniform(-2, 0.9, 5)]
+            multipliers = 2.0 ** (np.array(exponents) - shift)
+            weights = np.tile([127, 1], (len(multipliers), 1, 1, 1))
+            add_layer(network, "CONV_2D", data, weights, multipliers, zero_point, activation)
+        check(sprat, network, target)
+
+
+@pytest.mark.parametrize("goal", ("speed", "flash"))
+@pytest.mark.parametrize("target", ("cortex-m0plus", "generic"))
+def test_halves_of_a_word_never_overflow(sprat, target, goal):
+    """The extreme inputs, on weights at and just past what a group of four may add up to."""
+    network = Network(0)
+    groups = [(127, 127, 1, 0), (127, 127, 1, 1), (64, 64, 64, 63), (64,) * 4, (127,) * 4]
+    groups = np.concatenate([groups, np.negative(groups), [(-128,) * 4, (-128, -127, 0, 0)]])
+    extremes = np.array([-128, -128, 127, -128, -128, 127, 127, 127, -128, 127])
+    for pixels in (1, 10):
+        data = np.tile(extremes[:pixels, None], 8)[None, None]
+        weights = np.tile(groups, 2)[:, None, None]
+        add_layer(network, "CONV_2D", data, weights, [2.0**-11] * len(groups))
+    data = np.tile(extremes.repeat(2)[:, None], (1, 3, 1, 2))
+    for pair in ((127, -127), (-128, 127)):
+        add_layer(network, "DEPTHWISE_CONV_2D", data, np.tile(pair, (1, 3, 3, 1)), [2.0**-11] * 2)
+    check(sprat, network, target, "--optimize", goal)
