@@ -22,6 +22,7 @@ struct CompileOptions {
   bool interpreter = false;    // Wrap the interpreter and the unmodified model.
   bool reference = false;      // Reference kernels alone, and no passes or streaming.
   bool error_text = false;
+  bool layer_hooks = false;  // Call the firmware's NAME_layer_begin and NAME_layer_end.
   bool keep_inputs = false;
   std::string signature;  // Empty for the main subgraph.
   std::vector<InputShape> input_shapes;

@@ -6,6 +6,35 @@
 
 enum { kGuardBytes = 256, kDirt = 0xA7 };
 
+// The sizes of the scratch regions, which follow the arena's second guard.
+static const uint32_t kRegionBytes[] = {
+#ifdef MODEL_REGION_0_BYTES
+    MODEL_REGION_0_BYTES,
+#endif
+#ifdef MODEL_REGION_1_BYTES
+    MODEL_REGION_1_BYTES,
+#endif
+#ifdef MODEL_REGION_2_BYTES
+    MODEL_REGION_2_BYTES,
+#endif
+#ifdef MODEL_REGION_3_BYTES
+    MODEL_REGION_3_BYTES,
+#endif
+#ifdef MODEL_REGION_4_BYTES
+    MODEL_REGION_4_BYTES,
+#endif
+    0};
+enum { kRegionCount = sizeof(kRegionBytes) / sizeof(kRegionBytes[0]) - 1 };
+
+static size_t Aligned(size_t bytes) { return (bytes + 15) & ~(size_t)15; }
+
+// Region kRegionCount is the end of them all.
+static size_t RegionOffset(int region) {
+  size_t offset = Aligned(MODEL_ARENA_BYTES + kGuardBytes);
+  for (int i = 0; i < region; ++i) offset += Aligned(kRegionBytes[i]);
+  return offset;
+}
+
 struct Session {
   struct Job job;
   const uint32_t* port_bytes;
@@ -27,8 +56,8 @@ static enum JobOutcome Begin(struct Session* session) {
   session->output_file = board_open("output.bin", true);
   if (!board_read(session->job_file, &session->job, sizeof(session->job))) return kJobFileFailed;
   const size_t table_bytes = 4 * ((size_t)session->job.input_count + session->job.output_count);
-  const size_t arena_offset = ((table_bytes + 15) & ~(size_t)15) + kGuardBytes;
-  const size_t total = arena_offset + MODEL_ARENA_BYTES + kGuardBytes;
+  const size_t arena_offset = Aligned(table_bytes) + kGuardBytes;
+  const size_t total = arena_offset + RegionOffset(kRegionCount);
   uint8_t* ram = board_spare_ram(total);
   if (ram == NULL) return kJobNoRam;
   // Volatile, so that the compiler does not link a memset that the model might be charged for.
@@ -37,6 +66,11 @@ static enum JobOutcome Begin(struct Session* session) {
   session->arena = ram + arena_offset;
   if (!board_read(session->job_file, ram, table_bytes)) return kJobFileFailed;
 
+#ifdef MODEL_REGION_COUNT
+  for (int i = 0; i < kRegionCount; ++i) {
+    model_set_region(session->arena, i, session->arena + RegionOffset(i));
+  }
+#endif
   session->report.code = model_init(session->arena);
   if (!GuardsIntact(session->arena)) return kJobStrayWrite;
   return session->report.code == 0 ? kJobDone : kJobInitFailed;

@@ -18,6 +18,8 @@ class CompileCommand : public Command {
     arguments.Add({"-o,--output", "DIR", "The folder to write", true}, &folder_);
     AddPlanOptions(arguments, &options_);
     arguments.Flag("--error-text", "Keep error messages in the firmware", &options_.error_text);
+    arguments.Flag("--layer-hooks", "Call NAME_layer_begin and NAME_layer_end around each kernel",
+                   &options_.layer_hooks);
     AddJson(arguments, &json_);
   }
 

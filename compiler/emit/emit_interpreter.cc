@@ -27,13 +27,6 @@ class RegistrationCollector final : public Observer {
   std::set<const Registration*> used;
 };
 
-// The room at the arena's start. `generic` may have pointers of either size.
-uint32_t HeaderBytes(const CompileOptions& options) {
-  const bool wide = options.target == Target::kHost || options.target == Target::kGeneric;
-  const auto regions = static_cast<uint32_t>(options.scratch_regions.size());
-  return RoundUp(regions * kRegionPointerBytes, kArenaAlignment) + (wide ? 128 : 64);
-}
-
 std::string ResolverText(const std::set<const Registration*>& used, RuntimeSources& sources) {
   std::string declarations;
   std::string rows;
@@ -55,10 +48,23 @@ static constexpr sprat::Registration kRegistrations[] = {{
                      declarations, rows.empty() ? "    {},\n" : rows);
 }
 
+std::string HookObserver(const std::string& name) {
+  return fmt::format(R"(
+namespace {{
+struct Hooked final : sprat::Observer {{
+  void OnStepBegin(const sprat::StepInfo& step) override {{ {0}_layer_begin(step.subgraph, step.op_index); }}
+  void OnStepEnd(const sprat::StepInfo& step) override {{ {0}_layer_end(step.subgraph, step.op_index); }}
+}} hooks;
+}}  // namespace
+)",
+                     name);
+}
+
 std::string OptionsText(const CompileOptions& options) {
   std::string text = fmt::format(
       "  options.target = sprat::Target({});  // {}\n  options.goal = sprat::Goal({});\n",
       static_cast<int>(options.target), TargetName(options.target), static_cast<int>(options.goal));
+  if (options.layer_hooks) text += "  options.observer = &hooks;\n";
   if (options.keep_inputs) text += "  options.keep_inputs = true;\n";
   text += fmt::format("  options.max_loop_iterations = {}U;\n", options.max_loop_iterations);
   std::string shapes;
@@ -86,7 +92,7 @@ std::string OptionsText(const CompileOptions& options) {
 
 std::string InitText(const Interface& interface, size_t model_bytes) {
   const CompileOptions& options = interface.options;
-  const uint32_t header = HeaderBytes(options);
+  const uint32_t header = InterpreterHeaderBytes(options);
   const uint32_t offset = RoundUp<uint32_t>(
       static_cast<uint32_t>(options.scratch_regions.size()) * kRegionPointerBytes, kArenaAlignment);
   return fmt::format(R"(
@@ -142,6 +148,13 @@ int {0}_invoke_step(void* arena, uint32_t* step) {{
 
 }  // namespace
 
+uint32_t InterpreterHeaderBytes(const CompileOptions& options) {
+  // `generic` may have pointers of either size.
+  const bool wide = options.target == Target::kHost || options.target == Target::kGeneric;
+  const auto regions = static_cast<uint32_t>(options.scratch_regions.size());
+  return RoundUp(regions * kRegionPointerBytes, kArenaAlignment) + (wide ? 128 : 64);
+}
+
 GeneratedCode EmitInterpreter(Bytes model, const CompileOptions& options) {
   const Resolver resolver = options.reference ? kReferenceOperators : OperatorsFor(options.target);
   HostOptions host = {.load = LoadOptionsFor(options), .resolver = &resolver};
@@ -160,7 +173,7 @@ GeneratedCode EmitInterpreter(Bytes model, const CompileOptions& options) {
 
   const Interface interface = {options,
                                ports.entries,
-                               HeaderBytes(options) + use.arena_bytes,
+                               InterpreterHeaderBytes(options) + use.arena_bytes,
                                {use.region_bytes, use.region_bytes + regions.size()}};
   if (options.ram_limit && interface.arena_bytes > *options.ram_limit) {
     throw Error(
@@ -170,10 +183,15 @@ GeneratedCode EmitInterpreter(Bytes model, const CompileOptions& options) {
   }
   RuntimeSources sources;
   std::string code = ResolverText(collector.used, sources);
+  std::vector<std::string> headers = {"sprat/interpreter.h"};
+  if (options.layer_hooks) {
+    headers.emplace_back("sprat/observer.h");
+    code += HookObserver(options.name);
+  }
   code += RegionFunctions(interface) + InitText(interface, model.size());
   for (size_t i = 0; i < ports.entries.size(); ++i) code += EntryFunctions(interface, i);
-  GeneratedCode folder = AssembleFolder(
-      interface, {.headers = {"sprat/interpreter.h"}, .constants = model, .code = code}, sources);
+  GeneratedCode folder =
+      AssembleFolder(interface, {.headers = headers, .constants = model, .code = code}, sources);
   folder.warnings = ports.warnings;
   return folder;
 }

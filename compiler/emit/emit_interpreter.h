@@ -9,6 +9,9 @@ namespace sprat {
 // model uses. The arena starts with the Interpreter object.
 GeneratedCode EmitInterpreter(Bytes model, const CompileOptions& options);
 
+// The room at the start of that folder's arena, before the part that Interpreter::Load gets.
+uint32_t InterpreterHeaderBytes(const CompileOptions& options);
+
 }  // namespace sprat
 
 #endif  // COMPILER_EMIT_EMIT_INTERPRETER_H_

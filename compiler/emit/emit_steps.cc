@@ -44,6 +44,8 @@ std::string StageInitializer(const StreamStage& s, const std::string& call) {
 
 class StepPrinter {
  public:
+  explicit StepPrinter(bool layer_hooks) : layer_hooks_(layer_hooks) {}
+
   void PrintTable(const std::string& name, const std::vector<PlanStep>& steps) {
     std::string rows;
     for (const PlanStep& step : ExecutableSteps(steps)) {
@@ -65,6 +67,10 @@ class StepPrinter {
     params_bytes += static_cast<uint32_t>(step.params.size());
     text += fmt::format("\n{}const uint32_t kParams{}[] = {};\n", Describe(step), count_,
                         WordsInitializer({step.params.data(), step.params.size()}));
+    if (layer_hooks_ && !step.operators.empty()) {
+      return fmt::format("Hooked<sprat::{}, {}, {}>, kParams{}", step.kernel.name, step.subgraph,
+                         step.operators[0], count_++);
+    }
     return fmt::format("sprat::{}, kParams{}", step.kernel.name, count_++);
   }
 
@@ -84,8 +90,22 @@ const sprat::StreamParams kStream{0} = {{kStages{0}, {1}}};
     return fmt::format("sprat::{}, &kStream{}", stream.kernel.name, count_++);
   }
 
+  bool layer_hooks_;
   int count_ = 0;
 };
+
+std::string HookTemplate(const std::string& name) {
+  return fmt::format(R"(
+template <sprat::KernelFunction kKernel, int kSubgraph, int kOperator>
+sprat::Code Hooked(sprat::Step step) {{
+  {0}_layer_begin(kSubgraph, kOperator);
+  const sprat::Code code = kKernel(step);
+  {0}_layer_end(kSubgraph, kOperator);
+  return code;
+}}
+)",
+                     name);
+}
 
 std::string PortFunction(const Plan& plan, const std::string& declaration,
                          const std::vector<PlanPort>& ports) {
@@ -160,7 +180,8 @@ GeneratedCode EmitSteps(const Plan& plan, const CompileOptions& options) {
   // C has no empty array.
   const Interface interface = {options, plan.entries, std::max(plan.arena_bytes(), 1U),
                                plan.region_bytes};
-  StepPrinter printer;
+  StepPrinter printer(options.layer_hooks);
+  if (options.layer_hooks) printer.text = HookTemplate(options.name);
   if (!plan.reset_steps.empty()) printer.PrintTable("kResetSteps", plan.reset_steps);
   std::string functions = RegionFunctions(interface) + MemoryAndInit(plan, options.name);
   for (size_t i = 0; i < plan.entries.size(); ++i) {

@@ -47,8 +47,7 @@ JobReport CheckedReport(const DeviceJob& job, const Execution& execution) {
       throw Error(
           fmt::format("the emulated {} has no room for an arena of {} bytes", target, arena));
     case kJobInitFailed:
-      throw Error(fmt::format("on {}, with an arena of {} bytes, the model did not load: {}",
-                              target, arena, cause));
+      throw Error(fmt::format("on {}, the model did not load: {}", target, cause));
     case kJobInvokeFailed:
       throw Error(fmt::format("on {}, invocation {} failed: {}", target, report.invocation, cause));
     case kJobStrayWrite:

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "compiler/emit/emit_interpreter.h"
 #include "compiler/error.h"
 #include "toolkit/run/feed.h"
 #include "toolkit/run/interpreter_options.h"
@@ -54,7 +55,10 @@ void RunFirmware(Bytes model, const RunOptions& options, const Feed& feed, RunRe
   build.name = "model";
   build.interpreter |= options.arena_bytes.has_value();
   GeneratedCode code = Compile(model, build);
-  if (options.arena_bytes) ResizeArena(*options.arena_bytes, code);
+  if (options.arena_bytes) {
+    ResizeArena(InterpreterHeaderBytes(build) + std::min(*options.arena_bytes, kMaxArenaBytes),
+                code);
+  }
   result.interpreted = build.interpreter;
   result.arena_bytes = code.arena_bytes;
   result.warnings = code.warnings;

@@ -17,7 +17,8 @@ namespace sprat {
 struct RunOptions {
   // The host target always interprets, in this process. Any other runs a firmware.
   CompileOptions build;
-  // Implies the interpreter. By default the arena is just what the model needs.
+  // What Interpreter::Load is given, so it implies the interpreter. By default the arena is just
+  // what the model needs.
   std::optional<uint32_t> arena_bytes;
   double timeout_seconds = kDefaultTimeoutSeconds;  // For a firmware.
 };
