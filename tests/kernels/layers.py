@@ -238,13 +238,13 @@ def _pointwise(n):
 
 
 def _depthwise_3x3(n):
-    x, padding = _windowed_input(n, n.pick(CHANNELS + (4, 8, 16, 24, 32)), (3, 3), (1, 1))
+    x, padding = _windowed_input(n, n.pick((*CHANNELS, 4, 8, 16, 24, 32)), (3, 3), (1, 1))
     return n.depthwise(x, (3, 3), n.pick(STRIDES), padding=padding)
 
 
 def _depthwise(n):
     size, dilation, multiplier = (
-        n.pick(FILTERS + ((1, 1),)),
+        n.pick((*FILTERS, (1, 1))),
         _dilation(n),
         n.pick((1, 1, 1, 2, 3, 8)),
     )
@@ -267,8 +267,8 @@ def _time_series(n):
 
 
 def _fully_connected(n):
-    rows, depth = n.pick((1, 1, 1, 1, 2, 3, 8)), n.pick(CHANNELS + (96, 112, 128, 129, 250, 400))
-    return n.fully_connected(n.input((rows, depth)), n.pick(CHANNELS + (10, 130)))
+    rows, depth = n.pick((1, 1, 1, 1, 2, 3, 8)), n.pick((*CHANNELS, 96, 112, 128, 129, 250, 400))
+    return n.fully_connected(n.input((rows, depth)), n.pick((*CHANNELS, 10, 130)))
 
 
 def _operands(n):
@@ -286,7 +286,7 @@ def _mul(n):
 
 
 def _pool(n):
-    name, size = n.pick(("AVERAGE_POOL_2D", "MAX_POOL_2D")), n.pick(FILTERS + ((2, 2), (17, 16)))
+    name, size = n.pick(("AVERAGE_POOL_2D", "MAX_POOL_2D")), n.pick((*FILTERS, (2, 2), (17, 16)))
     x, padding = _windowed_input(n, n.pick(CHANNELS[:19]), size, (1, 1))
     if n.pick((True, False, False, False)):
         return n.pool(name, x, x.shape[1:3], x.shape[1:3], "VALID")
@@ -350,7 +350,7 @@ def random_network(kinds, seed, cases):
 
 
 def assert_matches_reference(sprat, network, *flags):
-    """`sprat run` with `flags` gives the bytes of `sprat run --reference`; else names the layers."""
+    """Fails, naming the layers, unless `flags` give the bytes of `sprat run --reference`."""
     path, feeds = sprat.save(network.model), network.model.feeds
     expected = sprat.run(path, "--reference", inputs=feeds)
     outputs = sprat.run(path, *flags, inputs=feeds)

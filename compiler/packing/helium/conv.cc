@@ -1,0 +1,180 @@
+// CONV_2D and FULLY_CONNECTED for Helium, with packed weights.
+#include "compiler/packing/helium/conv.h"
+
+#include <utility>
+
+#include "compiler/packing/helium/stream.h"
+#include "sprat/kernels/helium/packed_conv.h"
+#include "sprat/kernels/helium/packed_tile.h"
+#include "sprat/ops/helium/conv.h"
+#include "sprat/ops/helium/layer.h"
+
+namespace sprat {
+namespace helium {
+namespace {
+
+// Gathering costs about 200 cycles each time, so this much work at once makes that small.
+constexpr int32_t kCyclesPerGather = 6000;
+// Multiplying by zeros beats the scalar kernels up to about this many groups.
+constexpr int32_t kMostDenseGroups = 8;
+
+int32_t GatherBudget(Goal goal) { return goal == Goal::kRam ? 256 : 1024; }
+
+int32_t Vectors(int32_t bytes) { return DivideRoundingUp(bytes, kVectorBytes); }
+
+Kernel KernelFor(int32_t vectors, Mode mode, Goal goal) {
+  if (mode == Mode::kClamped) return SPRAT_KERNEL(HeliumConvAnyClamped);
+  const bool plain = mode == Mode::kPlain;
+  switch (goal == Goal::kFlash ? 0 : vectors) {
+    case 1:
+      return plain ? SPRAT_KERNEL(HeliumConv1Plain) : SPRAT_KERNEL(HeliumConv1Signed);
+    case 2:
+      return plain ? SPRAT_KERNEL(HeliumConv2Plain) : SPRAT_KERNEL(HeliumConv2Signed);
+    case 4:
+      return plain ? SPRAT_KERNEL(HeliumConv4Plain) : SPRAT_KERNEL(HeliumConv4Signed);
+    default:
+      return plain ? SPRAT_KERNEL(HeliumConvAnyPlain) : SPRAT_KERNEL(HeliumConvAnySigned);
+  }
+}
+
+// Whether interleaved rows take fewer vector copies for each pixel than whole patches do.
+bool PrefersColumns(const Window& w) {
+  return w.dilation_w == 1 && w.stride_w < w.filter_w &&
+         w.stride_w * Vectors(w.input_c) <= Vectors(w.filter_w * w.input_c) &&
+         (w.stride_w * w.filter_h * w.input_c % 4 == 0 || w.input_c >= kVectorBytes);
+}
+
+PatchPlan PlanPatches(const Window& window, int32_t depth, Goal goal) {
+  const int32_t read_bytes = Vectors(depth) * kVectorBytes;
+  if (PatchesAreWhole(window)) {
+    PatchPlan plan = PlanInInput(window);
+    if (read_bytes == depth) return plan;
+    plan.scratch_pixels = DivideRoundingUp(read_bytes - depth, plan.pitch);
+    plan.scratch_bytes = plan.scratch_pixels * plan.pitch + read_bytes;
+    if (plan.pitch <= 4 * read_bytes) return plan;
+  }
+  const Window w = IsColumn(window) ? ColumnAsRow(window) : window;
+  const auto pixel_cycles = int64_t{w.output_c} * (read_bytes / 8 + 2);
+  const auto enough = static_cast<int32_t>(kCyclesPerGather / pixel_cycles + 2);
+  const int32_t pitch = PrefersColumns(w) ? w.stride_w * w.filter_h * w.input_c : depth;
+  const int32_t fitting = (GatherBudget(goal) - read_bytes) / pitch + 1;
+  const int32_t pixels = EvenShare(w, std::min(enough, fitting));
+  if (!PrefersColumns(w)) return PlanGathered(w, pixels, read_bytes);
+  return {PatchLayout::kColumns, pitch, pixels, (pixels - 1) * pitch + read_bytes};
+}
+
+// From [filter_h][filter_w][input_c] to [filter_w][filter_h][input_c].
+std::vector<int8_t> ByColumns(const std::vector<int8_t>& weights, const Window& w) {
+  std::vector<int8_t> columns;
+  for (int32_t x = 0; x < w.filter_w; ++x) {
+    for (int32_t y = 0; y < w.filter_h; ++y) {
+      const auto first = weights.begin() + ptrdiff_t{y * w.filter_w + x} * w.input_c;
+      columns.insert(columns.end(), first, first + w.input_c);
+    }
+  }
+  return columns;
+}
+
+void PutBlock(std::span<const ChannelPlan> block, int32_t vectors, Stream* stream) {
+  for (int32_t pair = 0; pair < 4; ++pair) {
+    for (int32_t turn = 0; turn < vectors; ++turn) {
+      const int32_t start = (pair % 2 == 0 ? turn : vectors - 1 - turn) * kVectorBytes;
+      for (const int32_t c : kPackedPairs[pair]) {
+        stream->PutWeights(block[c].weights, start, kVectorBytes);
+      }
+    }
+  }
+  for (int32_t parity = 0; parity < 2; ++parity) {
+    LaneConstants lanes = {};
+    for (int32_t lane = 0; lane < 4; ++lane) {
+      lanes.biases[lane] = block[2 * lane + parity].bias;
+      lanes.scales.Set(lane, block[2 * lane + parity].multiplier);
+    }
+    stream->Put(lanes);
+  }
+}
+
+bool AddPackedMatrixVector(OpContext& op, const ConvLayer& layer, std::vector<ChannelPlan> plans) {
+  auto* p = AddMatrixVectorStep(op, layer, SPRAT_KERNEL(HeliumMatrixVectorPacked));
+  if (p == nullptr) return false;
+  plans.resize(RoundUp<size_t>(plans.size(), 4));
+  Stream weights;
+  for (size_t first = 0; first < plans.size(); first += kGroupChannels) {
+    const size_t count = std::min<size_t>(kGroupChannels, plans.size() - first);
+    for (int32_t start = 0; start < p->depth; start += kSliceBytes) {
+      const int32_t bytes = Vectors(std::min(kSliceBytes, p->depth - start)) * kVectorBytes;
+      for (const ChannelPlan& plan : std::span(plans).subspan(first, count)) {
+        weights.PutWeights(plan.weights, start, bytes);
+      }
+    }
+  }
+  Stream biases;
+  for (const ChannelPlan& plan : plans) biases.Put(plan.bias);
+  return weights.AddAsTable(op, &p->weights) && biases.AddAsTable(op, &p->biases);
+}
+
+// The step keeps the model's multipliers, so no channel may be rewritten as PlanChannels does.
+std::vector<ChannelPlan> StoredChannels(const ConvLayer& layer) {
+  std::vector<ChannelPlan> channels(layer.window.output_c);
+  const auto* row = static_cast<const int8_t*>(layer.filter.data);
+  for (int32_t c = 0; c < layer.window.output_c; ++c, row += layer.depth()) {
+    channels[c].weights.assign(row, row + layer.depth());
+    channels[c].bias = FoldedBias(layer, c);
+  }
+  return channels;
+}
+
+bool PreparePacked(OpContext& op) {
+  ConvLayer layer;
+  if (!AnalyzeInt8Layer(op, &layer)) return false;
+  const Window& w = layer.window;
+  if (layer.groups == 1 && IsMatrixVector(w)) {
+    // With few channels, the padding would cost more than packing gains.
+    if (w.output_c < 8 && w.output_c != 4) return op.Decline();
+    return AddPackedMatrixVector(op, layer, StoredChannels(layer));
+  }
+  if (layer.groups > kMostDenseGroups) return op.Decline();
+  return AddPackedConv(op, layer, WithoutGroups(layer, PlanChannels(layer)));
+}
+
+}  // namespace
+
+std::vector<ChannelPlan> WithoutGroups(const ConvLayer& layer, std::vector<ChannelPlan> channels) {
+  const Window& w = layer.window;
+  const int32_t group_inputs = w.input_c / layer.groups;
+  for (int32_t c = 0; c < w.output_c; ++c) {
+    const int32_t first = c / (w.output_c / layer.groups) * group_inputs;
+    std::vector<int8_t> dense(channels[c].weights.size() * layer.groups);
+    for (int32_t i = 0; i < layer.depth(); ++i) {
+      dense[i / group_inputs * w.input_c + first + i % group_inputs] = channels[c].weights[i];
+    }
+    channels[c].weights = std::move(dense);
+  }
+  return channels;
+}
+
+bool AddPackedConv(OpContext& op, const ConvLayer& layer, std::vector<ChannelPlan> channels) {
+  const std::optional<Mode> mode = ModeOf(OutputStageOf(layer), channels);
+  if (!mode || channels[0].weights.size() > kMaxTensorBytes / kPackedChannels) return op.Decline();
+  const Window& w = layer.window;
+  const auto depth = static_cast<int32_t>(channels[0].weights.size());
+  const PatchPlan plan = PlanPatches(w, depth, op.goal());
+  auto* p = AddConvStep(op, layer, KernelFor(Vectors(depth), *mode, op.goal()), plan);
+  if (p == nullptr) return false;
+  if (plan.layout == PatchLayout::kColumns) {
+    for (ChannelPlan& channel : channels) channel.weights = ByColumns(channel.weights, w);
+  }
+  channels.resize(RoundUp<size_t>(channels.size(), kPackedChannels));
+  Stream stream;
+  for (size_t first = 0; first < channels.size(); first += kPackedChannels) {
+    PutBlock(std::span(channels).subspan(first, kPackedChannels), Vectors(depth), &stream);
+  }
+  return stream.AddAsTable(op, &p->weights);
+}
+
+}  // namespace helium
+
+bool PrepareConv2dHeliumPacked(OpContext& op) { return helium::PreparePacked(op); }
+bool PrepareFullyConnectedHeliumPacked(OpContext& op) { return helium::PreparePacked(op); }
+
+}  // namespace sprat

@@ -1,0 +1,20 @@
+#ifndef COMPILER_PACKING_HELIUM_CONV_H_
+#define COMPILER_PACKING_HELIUM_CONV_H_
+
+#include <vector>
+
+#include "compiler/packing/requantization.h"
+#include "sprat/ops/conv_layer.h"
+
+namespace sprat::helium {
+
+// Adds the step for a layer whose every channel has weights for the whole patch, or declines.
+[[nodiscard]] bool AddPackedConv(OpContext& op, const ConvLayer& layer,
+                                 std::vector<ChannelPlan> channels);
+
+// Gives each channel of a grouped or depthwise layer zero weights for the other groups' inputs.
+std::vector<ChannelPlan> WithoutGroups(const ConvLayer& layer, std::vector<ChannelPlan> channels);
+
+}  // namespace sprat::helium
+
+#endif  // COMPILER_PACKING_HELIUM_CONV_H_

@@ -1,0 +1,136 @@
+// DEPTHWISE_CONV_2D for Helium, with packed weights.
+#include "compiler/packing/helium/conv.h"
+#include "compiler/packing/helium/stream.h"
+#include "sprat/kernels/helium/depthwise_3x3.h"
+#include "sprat/kernels/helium/depthwise_line.h"
+#include "sprat/ops/helium/layer.h"
+#include "sprat/ops/window_geometry.h"
+
+namespace sprat {
+namespace helium {
+namespace {
+
+// With a multiplier and no more input channels than this, a dense convolution is faster.
+constexpr int32_t kMostDenseChannels = 8;
+
+// Packs the 16 channels from `first` on, going round to the start if there are fewer.
+void PutBlock(const std::vector<ChannelPlan>& channels, size_t first, Stream* stream) {
+  const auto channel = [&](int32_t lane) -> const ChannelPlan& {
+    return channels[(first + lane) % channels.size()];
+  };
+  BlockBiases biases = {};
+  BlockScales scales = {};
+  for (int32_t lane = 0; lane < kBlockChannels; ++lane) {
+    biases[lane] = channel(lane).bias;
+    scales.Set(lane, channel(lane).multiplier);
+  }
+  stream->Put(biases);
+  for (size_t tap = 0; tap < channels[0].weights.size(); ++tap) {
+    for (int32_t lane = 0; lane < kBlockChannels; ++lane) stream->Put(channel(lane).weights[tap]);
+  }
+  stream->Put(scales);
+}
+
+bool Suits3x3(const Window& w) {
+  const auto middles_inside = [](int32_t outputs, int32_t stride, int32_t pad, int32_t size) {
+    return pad <= 1 && (outputs - 1) * stride - pad + 1 < size;
+  };
+  return w.filter_h == 3 && w.filter_w == 3 && w.dilation_h == 1 && w.dilation_w == 1 &&
+         w.input_c % 4 == 0 && middles_inside(w.output_h, w.stride_h, w.pad_top, w.input_h) &&
+         middles_inside(w.output_w, w.stride_w, w.pad_left, w.input_w);
+}
+
+// A longer span costs flash, so it must save a good part of the row's modelled cycles.
+int32_t SpanPixels(const Window& w, Goal goal) {
+  const int32_t inside = w.input_w - 2;
+  if (w.stride_w != 1 || goal == Goal::kFlash || inside < 2) return 1;
+  const auto cycles = [&](int32_t pixels) {
+    return int64_t{108} * DivideRoundingUp(pixels * w.input_c, kBlockChannels) + 28;
+  };
+  const auto row_cycles = [&](int32_t span) {
+    return inside / span * cycles(span) + (w.output_w - inside / span * span) * cycles(1);
+  };
+  int32_t best = 1;
+  for (int32_t span = 2; span <= 4; ++span) {
+    if (row_cycles(span) * 100 < row_cycles(best) * 94) best = span;
+  }
+  return best;
+}
+
+bool Add3x3(OpContext& op, const ConvLayer& layer, const std::vector<ChannelPlan>& channels,
+            Mode mode) {
+  auto* p = op.AddStep<Depthwise3x3Params>(mode == Mode::kPlain
+                                               ? SPRAT_KERNEL(HeliumDepthwise3x3Plain)
+                                               : SPRAT_KERNEL(HeliumDepthwise3x3Clamped));
+  if (p == nullptr) return false;
+  const Window& w = layer.window;
+  BindWindow(op, w, layer.input, layer.output, PixelLead(w, 1), &p->window);
+  const int32_t span = SpanPixels(w, op.goal());
+  const int32_t first = (1 - w.pad_left) * w.input_c;
+  const int32_t pixel_step = w.stride_w * w.input_c;
+  p->shape = {.span_step = span * pixel_step,
+              .first = first,
+              .channels = w.input_c,
+              .span_limit = std::max(w.input_w - 1 - span, 0) * w.input_c,
+              .span_channels = span * w.input_c,
+              .last = first + (w.output_w - 1) * pixel_step,
+              .pixel_step = pixel_step,
+              .row_end = (w.input_w - 1) * w.input_c,
+              .stage = StageOf(layer)};
+  p->input_zero_point = layer.input.zero_point();
+  if (HasPadding(w)) op.AddScratch(p->shape.span_channels, &p->padding);
+  NoteConv(op, layer);
+  Stream stream;
+  for (int32_t c = 0; c < p->shape.span_channels; c += kBlockChannels) {
+    PutBlock(channels, c, &stream);
+  }
+  return stream.AddAsTable(op, &p->blocks);
+}
+
+bool SuitsLine(const Window& w) {
+  return w.input_c >= kBlockChannels && !HasPadding(w) && (w.filter_h == 1 || w.filter_w == 1);
+}
+
+bool AddLine(OpContext& op, const ConvLayer& layer, const std::vector<ChannelPlan>& channels,
+             Mode mode) {
+  auto* p = op.AddStep<DepthwiseLineParams>(mode == Mode::kPlain
+                                                ? SPRAT_KERNEL(HeliumDepthwiseLinePlain)
+                                                : SPRAT_KERNEL(HeliumDepthwiseLineClamped));
+  if (p == nullptr) return false;
+  const Window& w = layer.window;
+  BindWindow(op, w, layer.input, layer.output, PixelLead(w, 1), &p->window);
+  p->shape = {.taps = layer.depth(),
+              .tap_step = (w.filter_h == 1 ? w.dilation_w : w.dilation_h * w.input_w) * w.input_c,
+              .channels = w.input_c,
+              .pixel_step = PixelStep(w),
+              .stage = StageOf(layer)};
+  NoteConv(op, layer);
+  Stream stream;
+  for (int32_t block = 0; block * kBlockChannels < w.input_c; ++block) {
+    PutBlock(channels, LineBlockStart(block, w.input_c), &stream);
+  }
+  return stream.AddAsTable(op, &p->blocks);
+}
+
+bool PreparePacked(OpContext& op) {
+  ConvLayer layer;
+  if (!AnalyzeInt8Layer(op, &layer)) return false;
+  const Window& w = layer.window;
+  const std::vector<ChannelPlan> channels = PlanChannels(layer);
+  if (w.output_c != w.input_c) {
+    if (w.input_c > kMostDenseChannels) return op.Decline();
+    return AddPackedConv(op, layer, WithoutGroups(layer, channels));
+  }
+  const std::optional<Mode> mode = ModeOf(OutputStageOf(layer), channels);
+  if (!mode || !FitsDepthwiseBlocks(layer)) return op.Decline();
+  if (Suits3x3(w)) return Add3x3(op, layer, channels, *mode);
+  if (SuitsLine(w)) return AddLine(op, layer, channels, *mode);
+  return op.Decline();
+}
+
+}  // namespace
+}  // namespace helium
+
+bool PrepareDepthwiseConv2dHeliumPacked(OpContext& op) { return helium::PreparePacked(op); }
+
+}  // namespace sprat

@@ -1,0 +1,110 @@
+// See depthwise.h and depthwise_macros.h. 0.69 cycles per MAC plus 3.5 per output; 0.81 per MAC in
+// a partial block, and 1.3 with a multiplier.
+//
+//   r0  sources or 0   r1  constants   r2  taps   r3  weights   r4, r5  a tap   r6  input
+//   r7  output   r8  channels   r9  32768   r10  first channel   r11  taps - 1   r12  job
+#include "sprat/kernels/helium/depthwise_macros.h"
+
+#ifdef __ARM_FEATURE_MVE
+
+.equ PIXEL, 0       // Then the pixels left, and the step between them.
+.equ ZERO_POINT, 12 // Then `general`.
+.equ LIMITS, 20
+.equ FRAME, 52
+
+.macro TAP_ADDRESS
+  ldrd r4, r5, [r2], #8
+  mla r4, r5, r6, r4
+.endm
+
+.macro WHOLE_INPUT unused, free
+  TAP_ADDRESS
+  vldrb.8 q0, [r4]
+.endm
+.macro WHOLE_WEIGHTS to
+  vldrb.8 \to, [r3]
+  add r3, r3, r8
+.endm
+
+.macro PARTIAL_INPUT unused, free
+  TAP_ADDRESS
+  vpst
+  vldrbt.8 q0, [r4]
+.endm
+.macro PARTIAL_WEIGHTS to
+  vpst
+  vldrbt.8 \to, [r3]
+  add r3, r3, r8
+.endm
+
+.macro SPREAD_INPUT unused, free
+  ldrd r4, r5, [r2], #8
+  vldrw.32 \free, [r0, #-16]
+  mla r4, r5, r6, r4
+  vpst
+  vldrbt.u8 q0, [r4, \free]
+.endm
+
+FUNCTION SpratHeliumDepthwiseRun
+  SAVE_REGISTERS FRAME
+  mov r12, r0
+  mov r7, r2
+  ldr r0, [r0, #16]
+  ldm r0, {r0, r2, r4-r6, r8, r9}  // Taps, channels, step, stage.
+  stm sp, {r1, r3-r6}
+  STORE_LIMITS r8, r9
+  sub r11, r0, #1
+  mov r8, r2
+  mov r9, #32768
+.Lpixel:
+  ldrd r1, r0, [r12, #8]
+  adds r1, r1, #BIAS_BYTES
+  mov r10, #0
+.Lblock:
+  ldrd r2, r3, [r12]
+  add r3, r3, r10
+  ldr r6, [sp, #PIXEL]
+  sub r4, r8, r10
+  vctp.8 r4
+  cmp r0, #0
+  bne .Lspread
+  add r6, r6, r10
+  cmp r4, #16
+  blt .Lpartial
+  ANY_TAPS WHOLE_INPUT, WHOLE_WEIGHTS, r9, r1, 0, r11
+.Lsummed:
+  ldrd r4, r5, [sp, #ZERO_POINT]
+  cmp r5, #0
+  bne .Lgeneral
+  NARROW_BLOCK PLAIN, r1, r4, none
+.Lstore:
+  add r4, r7, r10
+  add r10, r10, #16
+  vpst
+  vstrbt.8 q4, [r4]
+  cmp r10, r8
+  blt .Lblock
+  add r7, r7, r8
+  ldm sp, {r4-r6}
+  add r4, r4, r6
+  subs r5, r5, #1
+  strd r4, r5, [sp, #PIXEL]
+  bne .Lpixel
+  RESTORE_AND_RETURN FRAME
+
+.Lgeneral:
+  movs r5, #1
+  NARROW_BLOCK GENERAL, r1, r4, r5
+  CLAMP_BLOCK GENERAL
+  b .Lstore
+.Lpartial:
+  ANY_TAPS PARTIAL_INPUT, PARTIAL_WEIGHTS, r9, r1, 0, r11
+  b .Lsummed
+.Lspread:
+  ldr r4, [r0], #20
+  add r6, r6, r4
+  ANY_TAPS SPREAD_INPUT, PARTIAL_WEIGHTS, r9, r1, 0, r11
+  b .Lsummed
+END_FUNCTION SpratHeliumDepthwiseRun
+
+#endif  // __ARM_FEATURE_MVE

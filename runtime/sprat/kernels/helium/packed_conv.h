@@ -1,0 +1,22 @@
+// The kernels of conv.h on packed weights: one for each routine of packed_tile.h, so that a
+// firmware links only those that it uses.
+#ifndef SPRAT_KERNELS_HELIUM_PACKED_CONV_H_
+#define SPRAT_KERNELS_HELIUM_PACKED_CONV_H_
+
+#include "sprat/kernels/helium/conv.h"
+
+namespace sprat {
+
+Code HeliumConv1Plain(Step step);
+Code HeliumConv1Signed(Step step);
+Code HeliumConv2Plain(Step step);
+Code HeliumConv2Signed(Step step);
+Code HeliumConv4Plain(Step step);
+Code HeliumConv4Signed(Step step);
+Code HeliumConvAnyPlain(Step step);
+Code HeliumConvAnySigned(Step step);
+Code HeliumConvAnyClamped(Step step);
+
+}  // namespace sprat
+
+#endif  // SPRAT_KERNELS_HELIUM_PACKED_CONV_H_

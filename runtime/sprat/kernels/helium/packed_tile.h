@@ -1,0 +1,36 @@
+// The matrix product on weights that were packed offline.
+//
+// The weights are one stream, in blocks of 8 channels. A block has four pairs of channels, then
+// LaneConstants for its even channels and for its odd ones. A pair alternates between its two
+// channels, a vector at a time, with zeros past the depth. Every second pair takes its vectors in
+// reverse, so that it starts on the inputs that the pair before left in registers.
+//
+// A routine reads a patch up to a whole number of vectors, so that much memory must be there.
+#ifndef SPRAT_KERNELS_HELIUM_PACKED_TILE_H_
+#define SPRAT_KERNELS_HELIUM_PACKED_TILE_H_
+
+#include <stdint.h>
+
+#include "sprat/kernels/helium/tile.h"
+
+namespace sprat::helium {
+
+inline constexpr int32_t kPackedChannels = 8;
+inline constexpr int32_t kPackedPairs[4][2] = {{0, 4}, {2, 6}, {1, 5}, {3, 7}};
+
+// TileFunctions, by the vectors in a patch and by the modes of macros.h.
+extern "C" {
+void SpratHeliumTile1Plain(const TileJob*, const int8_t*, int8_t*, int32_t);
+void SpratHeliumTile1Signed(const TileJob*, const int8_t*, int8_t*, int32_t);
+void SpratHeliumTile2Plain(const TileJob*, const int8_t*, int8_t*, int32_t);
+void SpratHeliumTile2Signed(const TileJob*, const int8_t*, int8_t*, int32_t);
+void SpratHeliumTile4Plain(const TileJob*, const int8_t*, int8_t*, int32_t);
+void SpratHeliumTile4Signed(const TileJob*, const int8_t*, int8_t*, int32_t);
+void SpratHeliumTileAnyPlain(const TileJob*, const int8_t*, int8_t*, int32_t);
+void SpratHeliumTileAnySigned(const TileJob*, const int8_t*, int8_t*, int32_t);
+void SpratHeliumTileAnyClamped(const TileJob*, const int8_t*, int8_t*, int32_t);
+}
+
+}  // namespace sprat::helium
+
+#endif  // SPRAT_KERNELS_HELIUM_PACKED_TILE_H_
