@@ -1,0 +1,21 @@
+#ifndef COMPILER_PACKING_DSP_TABLE_H_
+#define COMPILER_PACKING_DSP_TABLE_H_
+
+#include <algorithm>
+#include <vector>
+
+#include "sprat/ops/op_context.h"
+
+namespace sprat::dsp {
+
+// Adds a table that holds `values` to the newest step.
+template <typename T>
+[[nodiscard]] bool AddTableOf(OpContext& op, const std::vector<T>& values, Ref* slot) {
+  T* table = op.AddTable<T>(values.size(), slot);
+  if (table != nullptr) std::ranges::copy(values, table);
+  return table != nullptr;
+}
+
+}  // namespace sprat::dsp
+
+#endif  // COMPILER_PACKING_DSP_TABLE_H_

@@ -1,0 +1,129 @@
+#include "sprat/kernels/dsp/isa.h"
+
+#if SPRAT_HAS_DSP
+
+FIELDS 0, PAIR, PAIR_END, OUT, STREAM, STREAM_END, ENTRY, STRIDE, PAIRS_LEFT, PAIR_OUT
+
+.set UNROLL, 16
+.set STEP_BYTES, 52
+
+.macro LOAD_STEP
+  ldr.n r3, [r0, #4]
+  ldr.n r5, [r1, #4]
+  ldr.w r2, [r0], #8
+  ldr.w r4, [r1], #8
+.endm
+
+// Two channels of both pixels. The first pixel's sums start from `low_from` and `high_from`.
+.macro MULTIPLY weights, low0, high0, low1, high1, low_from, high_from
+  smlad \high0, \weights, r2, \high_from
+  smlad \high1, \weights, r3, \high1
+  sxtb16 \weights, \weights
+  smlad \low0, \weights, r2, \low_from
+  smlad \low1, \weights, r3, \low1
+.endm
+
+// Requantizes two channels of one pixel with the constants in r2-r5.
+.macro FINISH_folded low, high
+  sub \high, \high, \low
+  REQUANTIZE_FOLDED \low, r2, r3
+  REQUANTIZE_FOLDED \high, r4, r5
+.endm
+
+.macro FINISH_exact low, high
+  sub \high, \high, \low
+  asr \high, \high, #8
+  REQUANTIZE_EXACT \low, r2, r3
+  REQUANTIZE_EXACT \high, r4, r5
+.endm
+
+.macro LOAD_CONSTANTS
+  ldr r3, [r1, #4]
+  ldr r4, [r1, #8]
+  ldr r5, [r1, #12]
+  ldr r2, [r1], #16
+.endm
+
+// Tiles of 2 pixels by 4 channels: 0.96 cycles per MAC, and 8.5 (folded) or 11 (exact) for each
+// output.
+//   r0  patches    r2, r3  activations    r6-r9        first pixel
+//   r1  stream     r4, r5  weights        r10-r12, lr  second pixel
+.macro PAIRS rounding
+FUNCTION sprat_dsp_\rounding\()_pairs
+  push {r4-r11, lr}
+  mov r8, r1
+  mov r9, r2
+  ldm r3, {r3, r4, r6, r7}
+  add r1, r0, r6, lsl #4
+  lsls r6, r6, #1
+  subs r6, r6, #1                 // Steps after the first.
+  LOOP_ENTRY r5, r6, .L\rounding\()_loop, UNROLL, STEP_BYTES
+  push {r0-r5, r7-r9}
+  mov r1, r3
+
+1:
+  ldr r0, [sp, #PAIR]
+  ldr r11, [r1, #4]
+  ldr r12, [r1, #8]
+  ldr lr, [r1, #12]
+  ldr r10, [r1], #16
+  LOAD_STEP
+  MULTIPLY r4, r6, r7, r10, r11, r10, r11
+  MULTIPLY r5, r8, r9, r12, lr, r12, lr
+  ldr pc, [sp, #ENTRY]
+.L\rounding\()_loop:
+  .rept UNROLL
+    LOAD_STEP
+    MULTIPLY r4, r6, r7, r10, r11, r6, r7
+    MULTIPLY r5, r8, r9, r12, lr, r8, r9
+  .endr
+  CHECK_LOOP .L\rounding\()_loop, UNROLL, STEP_BYTES
+  ldr r2, [sp, #PAIR_END]
+  cmp r0, r2
+  bne .L\rounding\()_loop
+
+  ldr r0, [sp, #OUT]
+  LOAD_CONSTANTS
+  FINISH_\rounding r6, r7
+  FINISH_\rounding r10, r11
+  strb r7, [r0, #1]
+  strb r6, [r0], #4
+  ldr r6, [sp, #STRIDE]
+  ldr r7, [sp, #STREAM_END]
+  LOAD_CONSTANTS
+  FINISH_\rounding r8, r9
+  FINISH_\rounding r12, lr
+  strb r8, [r0, #-2]
+  strb r9, [r0, #-1]
+  add r2, r0, r6
+  strb r10, [r2, #-4]
+  strb r11, [r2, #-3]
+  strb r12, [r2, #-2]
+  strb lr, [r2, #-1]
+  cmp r1, r7
+  str r0, [sp, #OUT]
+  bne 1b
+
+  ldr r0, [sp, #PAIR]
+  ldr r2, [sp, #PAIR_END]
+  ldr r1, [sp, #STREAM]
+  ldr r4, [sp, #PAIRS_LEFT]
+  ldr r5, [sp, #PAIR_OUT]
+  rsb r3, r0, r2, lsl #1
+  str r2, [sp, #PAIR]
+  str r3, [sp, #PAIR_END]
+  add r5, r5, r6, lsl #1
+  str r5, [sp, #PAIR_OUT]
+  str r5, [sp, #OUT]
+  subs r4, r4, #1
+  str r4, [sp, #PAIRS_LEFT]
+  bne 1b
+  add sp, sp, #PAIR_OUT + 4
+  pop {r4-r11, pc}
+END_FUNCTION sprat_dsp_\rounding\()_pairs
+.endm
+
+PAIRS folded
+PAIRS exact
+
+#endif  // SPRAT_HAS_DSP
