@@ -58,10 +58,13 @@ Code CastFromFloat(Step step) {
   if (to == DataType::kFloat16) return MapElements<float, uint16_t>(step, FloatToHalf);
   if (to == DataType::kBool)
     return MapElements<float, uint8_t>(step, [](float x) { return x != 0; });
-  return ForEachIndex(step, [to](const uint8_t* input, uint8_t* output, int32_t i) {
+  const IntRange range = RangeOf(to);
+  return ForEachIndex(step, [to, range](const uint8_t* input, uint8_t* output, int32_t i) {
     const auto x = LoadElement<float>(input, i);
-    StoreInteger<int64_t>(to, output, i,
-                          IsBeyondInt32(to) ? TruncateToInt64(x) : TruncateToInt32(x));
+    int64_t whole =
+        IsBeyondInt32(to) ? TruncateToInt64(x) : Clamp(TruncateToInt32(x), range.min, range.max);
+    if (to == DataType::kUint32) whole = Clamp<int64_t>(whole, 0, UINT32_MAX);
+    StoreInteger(to, output, i, whole);
   });
 }
 

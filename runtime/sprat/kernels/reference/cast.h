@@ -18,8 +18,7 @@ Code CastInteger(Step step);
 // To float32, from bool, an integer type or float16.
 Code CastToFloat(Step step);
 Code WidenFloat16(Step step);
-// A float becomes an integer by rounding towards zero and saturating to int32, or to int64 for
-// uint32 and int64; a narrower type then keeps the low bits. NaN gives 0.
+// A float becomes an integer by rounding towards zero and saturating. NaN gives 0.
 Code CastFromFloat(Step step);
 
 }  // namespace sprat

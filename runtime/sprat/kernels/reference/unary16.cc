@@ -31,8 +31,10 @@ Code RootInt16(Step step) {
   MapElements<int16_t>(step, [&](int16_t x) {
     if (x < 0) code = Code::kOutOfDomain;
     const float root = Sqrt(params.input_scale * static_cast<float>(x));
-    const float steps = (params.reciprocal ? 1 / root : root) / params.output_scale;
-    return NearestInteger(Min<float>(INT16_MAX, steps));
+    const float steps =
+        Min<float>(INT16_MAX, (params.reciprocal ? 1 / root : root) / params.output_scale);
+    // For the plain root the format cuts the fraction off.
+    return params.reciprocal ? NearestInteger(steps) : static_cast<int32_t>(steps);
   });
   return code;
 }

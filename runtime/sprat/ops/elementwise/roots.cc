@@ -31,8 +31,9 @@ SPRAT_COLD bool PrepareSqrtBytes(OpContext& op) {
   UnaryLayer layer;
   return AnalyzeQuantizedUnary(op, kByteTypes, &layer) &&
          AddRootTable(op, layer, [&layer](int32_t steps) {
-           return RoundToInt(Sqrt(layer.input.scale() * static_cast<float>(steps)) /
-                             layer.output.scale());
+           // The format cuts the fraction off.
+           return RoundToInt(Truncate(Sqrt(layer.input.scale() * static_cast<float>(steps)) /
+                                      layer.output.scale()));
          });
 }
 

@@ -59,10 +59,14 @@ SPRAT_COLD bool PrepareWords(OpContext& op, RealFunction function) {
   auto* params = AddUnaryStep<Lookup16Params>(op, SPRAT_KERNEL(Lookup16), layer);
   auto* table = params != nullptr ? op.AddTable<InterpolatedTable>(1, &params->table) : nullptr;
   if (table == nullptr) return false;
-  const float span = Product<float>(layer.output.scale(), INT16_MAX) -
-                     Product<float>(layer.output.scale(), INT16_MIN);
-  table->Fill(function, Product<float>(layer.input.scale(), INT16_MIN),
-              Product<float>(layer.input.scale(), INT16_MAX), 65536 / span);
+  const float lowest = Product<float>(layer.output.scale(), INT16_MIN);
+  const auto finite = [=](float x) {
+    const float real = function(x);
+    return real == -kInfinity ? lowest : real;
+  };
+  table->Fill(finite, Product<float>(layer.input.scale(), INT16_MIN),
+              Product<float>(layer.input.scale(), INT16_MAX),
+              65536 / (Product<float>(layer.output.scale(), INT16_MAX) - lowest));
   return true;
 }
 

@@ -26,7 +26,7 @@ SPRAT_COLD Activation ClampOf(Op code) {
 }
 
 // Beyond this shift every step saturates already, and a larger one would overflow.
-SPRAT_COLD Multiplier Slope(float real, DataType type) {
+SPRAT_COLD Multiplier Slope(double real, DataType type) {
   Multiplier multiplier = QuantizeMultiplier(real);
   multiplier.shift = Min<int32_t>(multiplier.shift, type == DataType::kInt16 ? 15 : 16);
   return multiplier;
@@ -36,7 +36,9 @@ SPRAT_COLD bool Analyze(OpContext& op, TypeSet types, UnaryLayer* layer, TwoSlop
   if (!AnalyzeQuantizedUnary(op, types, layer)) return false;
   const Op code = op.code();
   const Tensor& output = layer->output;
-  const float ratio = layer->input.scale() / output.scale();
+  // The format divides in double for ABS, and in float otherwise.
+  const double ratio = code == Op::kAbs ? double{layer->input.scale()} / output.scale()
+                                        : layer->input.scale() / output.scale();
   slopes->input_zero_point = layer->input.zero_point();
   slopes->positive = MakeResultStage(op, Slope(code == Op::kNeg ? -ratio : ratio, output.type),
                                      output, ClampOf(code));
