@@ -169,19 +169,19 @@ SPRAT_DOT_TARGET void ComputeTaps(const T& t) {
 
 }  // namespace
 
-void ComputeSimd(const Int8Dots& dots) { ComputeDots<IntegerLanes>(dots); }
-void ComputeSimd(const Int4Dots& dots) { ComputeDots<IntegerLanes>(dots); }
-void ComputeSimd(const Uint8Dots& dots) { ComputeDots<IntegerLanes>(dots); }
-void ComputeSimd(const Int16Dots& dots) { ComputeDots<IntegerLanes>(dots); }
-void ComputeSimd(const WrappingInt16Dots& dots) { ComputeDots<IntegerLanes>(dots); }
-void ComputeSimd(const FloatDots& dots) { ComputeDots<FloatLanes>(dots); }
-void ComputeSimd(const HybridDots& dots) { ComputeDots<FloatLanes>(dots); }
+void ComputeNatively(const Int8Dots& dots) { ComputeDots<IntegerLanes>(dots); }
+void ComputeNatively(const Int4Dots& dots) { ComputeDots<IntegerLanes>(dots); }
+void ComputeNatively(const Uint8Dots& dots) { ComputeDots<IntegerLanes>(dots); }
+void ComputeNatively(const Int16Dots& dots) { ComputeDots<IntegerLanes>(dots); }
+void ComputeNatively(const WrappingInt16Dots& dots) { ComputeDots<IntegerLanes>(dots); }
+void ComputeNatively(const FloatDots& dots) { ComputeDots<FloatLanes>(dots); }
+void ComputeNatively(const HybridDots& dots) { ComputeDots<FloatLanes>(dots); }
 
-void ComputeSimd(const Int8Taps& taps) { ComputeTaps<IntegerLanes>(taps); }
-void ComputeSimd(const Uint8Taps& taps) { ComputeTaps<IntegerLanes>(taps); }
-void ComputeSimd(const Int16Taps& taps) { ComputeTaps<IntegerLanes>(taps); }
-void ComputeSimd(const FloatTaps& taps) { ComputeTaps<FloatLanes>(taps); }
-void ComputeSimd(const HybridTaps& taps) { ComputeTaps<FloatLanes>(taps); }
+void ComputeNatively(const Int8Taps& taps) { ComputeTaps<IntegerLanes>(taps); }
+void ComputeNatively(const Uint8Taps& taps) { ComputeTaps<IntegerLanes>(taps); }
+void ComputeNatively(const Int16Taps& taps) { ComputeTaps<IntegerLanes>(taps); }
+void ComputeNatively(const FloatTaps& taps) { ComputeTaps<FloatLanes>(taps); }
+void ComputeNatively(const HybridTaps& taps) { ComputeTaps<FloatLanes>(taps); }
 
 }  // namespace sprat
 

@@ -10,28 +10,28 @@
 namespace sprat {
 
 template <typename X, typename W, typename S>
-bool CanComputeSimd(const Taps<X, W, S>& /*taps*/) {
+bool CanComputeNatively(const Taps<X, W, S>& /*taps*/) {
   return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
 }
 
 // Rows must fill a vector.
 template <typename X, typename W, typename S>
-bool CanComputeSimd(const Dots<X, W, S>& dots) {
-  return dots.depth >= (sizeof(X) == sizeof(float) ? 8 : 16) && CanComputeSimd(Taps<X, W, S>{});
+bool CanComputeNatively(const Dots<X, W, S>& dots) {
+  return dots.depth >= (sizeof(X) == sizeof(float) ? 8 : 16) && CanComputeNatively(Taps<X, W, S>{});
 }
 
-void ComputeSimd(const Int8Dots& dots);
-void ComputeSimd(const Int4Dots& dots);
-void ComputeSimd(const Uint8Dots& dots);
-void ComputeSimd(const Int16Dots& dots);
-void ComputeSimd(const WrappingInt16Dots& dots);
-void ComputeSimd(const FloatDots& dots);
-void ComputeSimd(const HybridDots& dots);
-void ComputeSimd(const Int8Taps& taps);
-void ComputeSimd(const Uint8Taps& taps);
-void ComputeSimd(const Int16Taps& taps);
-void ComputeSimd(const FloatTaps& taps);
-void ComputeSimd(const HybridTaps& taps);
+void ComputeNatively(const Int8Dots& dots);
+void ComputeNatively(const Int4Dots& dots);
+void ComputeNatively(const Uint8Dots& dots);
+void ComputeNatively(const Int16Dots& dots);
+void ComputeNatively(const WrappingInt16Dots& dots);
+void ComputeNatively(const FloatDots& dots);
+void ComputeNatively(const HybridDots& dots);
+void ComputeNatively(const Int8Taps& taps);
+void ComputeNatively(const Uint8Taps& taps);
+void ComputeNatively(const Int16Taps& taps);
+void ComputeNatively(const FloatTaps& taps);
+void ComputeNatively(const HybridTaps& taps);
 
 }  // namespace sprat
 

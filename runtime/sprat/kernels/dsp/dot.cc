@@ -96,8 +96,9 @@ struct ByteLanes {
   static int32_t Total(int32_t sum) { return sum; }
 };
 
-// Takes four columns in assembly, and leaves the rest to the lanes.
-template <void (*kRoutine)(FourColumns*)>
+// Takes four columns in assembly, and leaves the rest to the lanes. `Total` is signed where it will
+// be widened, and unsigned where it may wrap.
+template <void (*kRoutine)(FourColumns*), typename Total>
 struct ByteBody {
   template <int kRows, int kColumns, typename D>
   SPRAT_INLINE static void Tile(const D& d, const TileOrigin<D>& at) {
@@ -111,11 +112,11 @@ struct ByteBody {
       job.offset = ByteLanes::Offset(d.zero_point);
       job.depth = depth;
       if (depth != 0) kRoutine(&job);
+      Total totals[4];
       SPRAT_UNROLL_TILE
-      for (int c = 0; c < 4; ++c) {
-        StoreTotal(d, at.sums + c, static_cast<typename D::Sum>(depth != 0 ? job.sums[c] : 0));
-      }
-      if (depth != d.depth) LaneBody<ByteLanes>::AddRest<kRows, kColumns>(d, at, depth);
+      for (int c = 0; c < 4; ++c) totals[c] = depth != 0 ? static_cast<Total>(job.sums[c]) : 0;
+      AddRest(d, at, depth, totals);
+      StoreTotals(d, totals, at.sums);
     } else {
       LaneBody<ByteLanes>::Tile<kRows, kColumns>(d, at);
     }
@@ -161,20 +162,20 @@ struct WideHalfLanes : HalfLanes {
 
 }  // namespace
 
-void ComputeSimd(const Int8Dots& dots) {
-  ComputeTiles<ByteBody<sprat_dot_four_int8>, 1, 4, 4>(dots);
+void ComputeNatively(const Int8Dots& dots) {
+  ComputeTiles<ByteBody<sprat_dot_four_int8, uint32_t>, 1, 4, 4>(dots);
 }
-void ComputeSimd(const Uint8Dots& dots) {
-  ComputeTiles<ByteBody<sprat_dot_four_uint8>, 1, 4, 4>(dots);
+void ComputeNatively(const Uint8Dots& dots) {
+  ComputeTiles<ByteBody<sprat_dot_four_uint8, uint32_t>, 1, 4, 4>(dots);
 }
-void ComputeSimd(const Int16Dots& dots) {
-  ComputeTiles<ByteBody<sprat_dot_four_int16>, 1, 4, 4>(dots);
+void ComputeNatively(const Int16Dots& dots) {
+  ComputeTiles<ByteBody<sprat_dot_four_int16, int32_t>, 1, 4, 4>(dots);
 }
-void ComputeSimd(const Int4Dots& dots) { ComputeTiles<LaneBody<NibbleLanes>, 1, 2, 2>(dots); }
-void ComputeSimd(const WrappingInt16Dots& dots) {
+void ComputeNatively(const Int4Dots& dots) { ComputeTiles<LaneBody<NibbleLanes>, 1, 2, 2>(dots); }
+void ComputeNatively(const WrappingInt16Dots& dots) {
   ComputeTiles<LaneBody<HalfLanes>, 1, 2, 2>(dots);
 }
-void ComputeSimd(const Int16By16Dots& dots) {
+void ComputeNatively(const Int16By16Dots& dots) {
   ComputeTiles<LaneBody<WideHalfLanes>, 1, 2, 2>(dots);
 }
 

@@ -10,16 +10,16 @@
 namespace sprat {
 
 template <typename Job>
-constexpr bool CanComputeSimd(const Job& /*job*/) {
+constexpr bool CanComputeNatively(const Job& /*job*/) {
   return true;
 }
 
-void ComputeSimd(const Int8Dots& dots);
-void ComputeSimd(const Int4Dots& dots);
-void ComputeSimd(const Uint8Dots& dots);
-void ComputeSimd(const Int16Dots& dots);
-void ComputeSimd(const WrappingInt16Dots& dots);
-void ComputeSimd(const Int16By16Dots& dots);
+void ComputeNatively(const Int8Dots& dots);
+void ComputeNatively(const Int4Dots& dots);
+void ComputeNatively(const Uint8Dots& dots);
+void ComputeNatively(const Int16Dots& dots);
+void ComputeNatively(const WrappingInt16Dots& dots);
+void ComputeNatively(const Int16By16Dots& dots);
 
 }  // namespace sprat
 

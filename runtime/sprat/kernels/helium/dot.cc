@@ -15,64 +15,46 @@ constexpr int kLoadKind = sizeof(T) == 2 ? 2 : (static_cast<T>(-1) > 0 ? 1 : 0);
 
 // One row by four columns, in assembly because GCC makes no tail-predicated loop of intrinsics.
 // Loads alternate with multiplies so that their pipes overlap: 10 cycles for 32 products.
-template <typename D>
-SPRAT_INLINE void FourColumns(const D& d, const typename D::Input* x,
-                              const typename D::Weight* const (&columns)[4], int32_t (&sums)[4]) {
-  // Sums must be in even registers, and a widening load takes its address from a low one.
-  register int32_t s0 asm("r8") = 0;
-  register int32_t s1 asm("r10") = 0;
-  register int32_t s2 asm("r12") = 0;
-  register int32_t s3 asm("r6") = 0;
-  const auto* w0 = columns[0];
-  const auto* w1 = columns[1];
-  const auto* w2 = columns[2];
-  const auto* w3 = columns[3];
-  asm volatile(
-      ".macro sprat_load kind, to, from\n"
-      ".if \\kind == 0\n vldrb.s16 \\to, [\\from], #8\n"
-      ".elseif \\kind == 1\n vldrb.u16 \\to, [\\from], #8\n"
-      ".else\n vldrh.u16 \\to, [\\from], #16\n"
-      ".endif\n"
-      ".endm\n"
-      "dlstp.16 lr, %[depth]\n"
-      "1: sprat_load %c[x_kind], q0, %[x]\n"
-      ".if %c[x_kind] != 2\n vsub.i16 q0, q0, %[zero_point]\n .endif\n"
-      "sprat_load %c[w_kind], q1, %[w0]\n vmladava.s16 %[s0], q0, q1\n"
-      "sprat_load %c[w_kind], q1, %[w1]\n vmladava.s16 %[s1], q0, q1\n"
-      "sprat_load %c[w_kind], q1, %[w2]\n vmladava.s16 %[s2], q0, q1\n"
-      "sprat_load %c[w_kind], q1, %[w3]\n vmladava.s16 %[s3], q0, q1\n"
-      "letp lr, 1b\n"
-      ".purgem sprat_load"
-      : [s0] "+&r"(s0), [s1] "+&r"(s1), [s2] "+&r"(s2), [s3] "+&r"(s3), [x] "+&l"(x),
-        [w0] "+&l"(w0), [w1] "+&l"(w1), [w2] "+&l"(w2), [w3] "+&l"(w3)
-      : [depth] "r"(d.depth), [zero_point] "r"(d.zero_point),
-        [x_kind] "i"(kLoadKind<typename D::Input>), [w_kind] "i"(kLoadKind<typename D::Weight>)
-      : "q0", "q1", "lr", "memory");
-  sums[0] = s0;
-  sums[1] = s1;
-  sums[2] = s2;
-  sums[3] = s3;
-}
-
-template <typename D>
-void ComputeInHalfLanes(const D& d) {
-  static_assert(kTileColumns % 4 == 0);
-  for (int32_t column = 0; column < d.columns; column += 4) {
-    // A short last group repeats a column, into sums that nobody reads.
-    const typename D::Weight* columns[4];
-    SPRAT_UNROLL_TILE
-    for (int c = 0; c < 4; ++c) {
-      columns[c] = d.weights + d.first_weight + Min(column + c, d.columns - 1) * d.weight_stride;
-    }
-    for (int32_t row = 0; row < d.rows; ++row) {
-      int32_t totals[4];
-      FourColumns(d, d.inputs + row * d.input_stride, columns, totals);
-      typename D::Sum* sums = d.sums + row * kTileColumns + column;
-      SPRAT_UNROLL_TILE
-      for (int c = 0; c < 4; ++c) StoreTotal(d, sums + c, static_cast<typename D::Sum>(totals[c]));
-    }
+struct HalfBody {
+  template <typename D>
+  SPRAT_INLINE static void Run(const D& d, const typename D::Input* x,
+                               const typename D::Weight* const (&columns)[4], int32_t (&sums)[4]) {
+    // Sums must be in even registers, and a widening load takes its address from a low one.
+    register int32_t s0 asm("r8") = 0;
+    register int32_t s1 asm("r10") = 0;
+    register int32_t s2 asm("r12") = 0;
+    register int32_t s3 asm("r6") = 0;
+    const auto* w0 = columns[0];
+    const auto* w1 = columns[1];
+    const auto* w2 = columns[2];
+    const auto* w3 = columns[3];
+    asm volatile(
+        ".macro sprat_load kind, to, from\n"
+        ".if \\kind == 0\n vldrb.s16 \\to, [\\from], #8\n"
+        ".elseif \\kind == 1\n vldrb.u16 \\to, [\\from], #8\n"
+        ".else\n vldrh.u16 \\to, [\\from], #16\n"
+        ".endif\n"
+        ".endm\n"
+        "dlstp.16 lr, %[depth]\n"
+        "1: sprat_load %c[x_kind], q0, %[x]\n"
+        ".if %c[x_kind] != 2\n vsub.i16 q0, q0, %[zero_point]\n .endif\n"
+        "sprat_load %c[w_kind], q1, %[w0]\n vmladava.s16 %[s0], q0, q1\n"
+        "sprat_load %c[w_kind], q1, %[w1]\n vmladava.s16 %[s1], q0, q1\n"
+        "sprat_load %c[w_kind], q1, %[w2]\n vmladava.s16 %[s2], q0, q1\n"
+        "sprat_load %c[w_kind], q1, %[w3]\n vmladava.s16 %[s3], q0, q1\n"
+        "letp lr, 1b\n"
+        ".purgem sprat_load"
+        : [s0] "+&r"(s0), [s1] "+&r"(s1), [s2] "+&r"(s2), [s3] "+&r"(s3), [x] "+&l"(x),
+          [w0] "+&l"(w0), [w1] "+&l"(w1), [w2] "+&l"(w2), [w3] "+&l"(w3)
+        : [depth] "r"(d.depth), [zero_point] "r"(d.zero_point),
+          [x_kind] "i"(kLoadKind<typename D::Input>), [w_kind] "i"(kLoadKind<typename D::Weight>)
+        : "q0", "q1", "lr", "memory");
+    sums[0] = s0;
+    sums[1] = s1;
+    sums[2] = s2;
+    sums[3] = s3;
   }
-}
+};
 
 // Sixteen 4-bit weights at a time. They stay at the top of their lanes, so the sum is 4096 times
 // too large.
@@ -152,20 +134,44 @@ void ComputeTaps(const T t) {
   for (; channel < t.channels; ++channel) ComputeChannels<1>(t, channel);
 }
 
-#if __ARM_FEATURE_MVE & 2
+#ifdef SPRAT_HELIUM_FLOAT_DOT
 
-struct FloatLanes {
-  static constexpr int32_t kStep = 4;
-  static int32_t Offset(int32_t /*zero_point*/) { return 0; }
-  static float32x4_t Inputs(const float* x, int32_t /*offset*/) { return vldrwq_f32(x); }
+// As HalfBody: 10 cycles for 16 products, or 16 if the weights need converting.
+struct FloatBody {
+  template <typename D>
+  SPRAT_INLINE static void Run(const D& d, const float* x,
+                               const typename D::Weight* const (&columns)[4], float (&sums)[4]) {
+    float32x4_t s[4] = {vdupq_n_f32(0), vdupq_n_f32(0), vdupq_n_f32(0), vdupq_n_f32(0)};
+    const auto* w0 = columns[0];
+    const auto* w1 = columns[1];
+    const auto* w2 = columns[2];
+    const auto* w3 = columns[3];
+    asm volatile(
+        ".macro sprat_column sum, from\n"
+        ".if %c[bytes] == 1\n vldrb.s32 q1, [\\from], #4\n vcvt.f32.s32 q1, q1\n"
+        ".else\n vldrw.u32 q1, [\\from], #16\n"
+        ".endif\n"
+        "vfma.f32 \\sum, q0, q1\n"
+        ".endm\n"
+        "dlstp.32 lr, %[depth]\n"
+        "1: vldrw.u32 q0, [%[x]], #16\n"
+        "sprat_column %q[s0], %[w0]\n sprat_column %q[s1], %[w1]\n"
+        "sprat_column %q[s2], %[w2]\n sprat_column %q[s3], %[w3]\n"
+        "letp lr, 1b\n"
+        ".purgem sprat_column"
+        : [s0] "+&w"(s[0]), [s1] "+&w"(s[1]), [s2] "+&w"(s[2]), [s3] "+&w"(s[3]), [x] "+&r"(x),
+          [w0] "+&l"(w0), [w1] "+&l"(w1), [w2] "+&l"(w2), [w3] "+&l"(w3)
+        : [depth] "r"(d.depth), [bytes] "i"(sizeof(typename D::Weight))
+        : "q0", "q1", "lr", "memory");
+    SPRAT_UNROLL_TILE
+    for (int c = 0; c < 4; ++c) sums[c] = (s[c][0] + s[c][1]) + (s[c][2] + s[c][3]);
+  }
+};
+
+struct FloatChannels {
   static float32x4_t Weights(const float* w) { return vldrwq_f32(w); }
   static float32x4_t Weights(const int8_t* w) { return vcvtq_f32_s32(vldrbq_s32(w)); }
   static float32x4_t Zero() { return vdupq_n_f32(0); }
-  static float32x4_t Add(float32x4_t sum, float32x4_t x, float32x4_t w) {
-    return vfmaq_f32(sum, x, w);
-  }
-  static float Total(float32x4_t sum) { return (sum[0] + sum[1]) + (sum[2] + sum[3]); }
-
   template <typename T>
   static float32x4_t Add(const T& t, float32x4_t sum, int32_t x_at, int32_t w_at) {
     return vfmaq_f32(sum, vldrwq_f32(t.inputs + x_at), Weights(t.weights + w_at));
@@ -177,24 +183,24 @@ struct FloatLanes {
 
 }  // namespace
 
-void ComputeSimd(const Int8Dots& dots) { ComputeInHalfLanes(dots); }
-void ComputeSimd(const Uint8Dots& dots) { ComputeInHalfLanes(dots); }
-void ComputeSimd(const Int16Dots& dots) { ComputeInHalfLanes(dots); }
-void ComputeSimd(const WrappingInt16Dots& dots) { ComputeInHalfLanes(dots); }
-void ComputeSimd(const Int4Dots& dots) { ComputeTiles<LaneBody<NibbleLanes>, 2, 2, 4>(dots); }
-void ComputeSimd(const Int16By16Dots& dots) {
+void ComputeNatively(const Int8Dots& dots) { ComputeInFours<HalfBody, int32_t>(dots); }
+void ComputeNatively(const Uint8Dots& dots) { ComputeInFours<HalfBody, int32_t>(dots); }
+void ComputeNatively(const Int16Dots& dots) { ComputeInFours<HalfBody, int32_t>(dots); }
+void ComputeNatively(const WrappingInt16Dots& dots) { ComputeInFours<HalfBody, int32_t>(dots); }
+void ComputeNatively(const Int4Dots& dots) { ComputeTiles<LaneBody<NibbleLanes>, 2, 2, 4>(dots); }
+void ComputeNatively(const Int16By16Dots& dots) {
   ComputeTiles<LaneBody<WideHalfLanes>, 1, 2, 2>(dots);
 }
 
-void ComputeSimd(const Int8Taps& taps) { ComputeTaps<IntegerChannels>(taps); }
-void ComputeSimd(const Uint8Taps& taps) { ComputeTaps<IntegerChannels>(taps); }
-void ComputeSimd(const Int16Taps& taps) { ComputeTaps<IntegerChannels>(taps); }
+void ComputeNatively(const Int8Taps& taps) { ComputeTaps<IntegerChannels>(taps); }
+void ComputeNatively(const Uint8Taps& taps) { ComputeTaps<IntegerChannels>(taps); }
+void ComputeNatively(const Int16Taps& taps) { ComputeTaps<IntegerChannels>(taps); }
 
-#if __ARM_FEATURE_MVE & 2
-void ComputeSimd(const FloatDots& dots) { ComputeTiles<LaneBody<FloatLanes>, 2, 2, 4>(dots); }
-void ComputeSimd(const HybridDots& dots) { ComputeTiles<LaneBody<FloatLanes>, 2, 2, 4>(dots); }
-void ComputeSimd(const FloatTaps& taps) { ComputeTaps<FloatLanes>(taps); }
-void ComputeSimd(const HybridTaps& taps) { ComputeTaps<FloatLanes>(taps); }
+#ifdef SPRAT_HELIUM_FLOAT_DOT
+void ComputeNatively(const FloatDots& dots) { ComputeInFours<FloatBody, float>(dots); }
+void ComputeNatively(const HybridDots& dots) { ComputeInFours<FloatBody, float>(dots); }
+void ComputeNatively(const FloatTaps& taps) { ComputeTaps<FloatChannels>(taps); }
+void ComputeNatively(const HybridTaps& taps) { ComputeTaps<FloatChannels>(taps); }
 #endif
 
 }  // namespace sprat

@@ -10,25 +10,26 @@
 namespace sprat {
 
 template <typename Job>
-constexpr bool CanComputeSimd(const Job& /*job*/) {
+constexpr bool CanComputeNatively(const Job& /*job*/) {
   return true;
 }
 
-void ComputeSimd(const Int8Dots& dots);
-void ComputeSimd(const Int4Dots& dots);
-void ComputeSimd(const Uint8Dots& dots);
-void ComputeSimd(const Int16Dots& dots);
-void ComputeSimd(const WrappingInt16Dots& dots);
-void ComputeSimd(const Int16By16Dots& dots);
-void ComputeSimd(const Int8Taps& taps);
-void ComputeSimd(const Uint8Taps& taps);
-void ComputeSimd(const Int16Taps& taps);
+void ComputeNatively(const Int8Dots& dots);
+void ComputeNatively(const Int4Dots& dots);
+void ComputeNatively(const Uint8Dots& dots);
+void ComputeNatively(const Int16Dots& dots);
+void ComputeNatively(const WrappingInt16Dots& dots);
+void ComputeNatively(const Int16By16Dots& dots);
+void ComputeNatively(const Int8Taps& taps);
+void ComputeNatively(const Uint8Taps& taps);
+void ComputeNatively(const Int16Taps& taps);
 
 #if __ARM_FEATURE_MVE & 2
-void ComputeSimd(const FloatDots& dots);
-void ComputeSimd(const HybridDots& dots);
-void ComputeSimd(const FloatTaps& taps);
-void ComputeSimd(const HybridTaps& taps);
+#define SPRAT_HELIUM_FLOAT_DOT 1
+void ComputeNatively(const FloatDots& dots);
+void ComputeNatively(const HybridDots& dots);
+void ComputeNatively(const FloatTaps& taps);
+void ComputeNatively(const HybridTaps& taps);
 #endif
 
 }  // namespace sprat

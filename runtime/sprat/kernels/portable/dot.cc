@@ -4,6 +4,7 @@
 #include "sprat/kernels/dsp/dot.h"
 #include "sprat/kernels/helium/dot.h"
 #include "sprat/kernels/portable/dot_tiles.h"
+#include "sprat/kernels/scalar/dot.h"
 
 namespace sprat {
 namespace {
@@ -101,10 +102,10 @@ void ComputeSplitBytes(const Int4Dots& d) {
   }
 }
 
-// Chosen if this build has a ComputeSimd for the job's types.
+// Chosen if this build has a ComputeNatively for the job's types.
 template <typename Job>
-SPRAT_INLINE auto Dispatch(const Job& job, int /*preferred*/) -> decltype(ComputeSimd(job)) {
-  if (CanComputeSimd(job)) return ComputeSimd(job);
+SPRAT_INLINE auto Dispatch(const Job& job, int /*preferred*/) -> decltype(ComputeNatively(job)) {
+  if (CanComputeNatively(job)) return ComputeNatively(job);
   return ComputePortably(job);
 }
 

@@ -94,6 +94,15 @@ void Compute(const Int16Taps& taps);
 void Compute(const FloatTaps& taps);
 void Compute(const HybridTaps& taps);
 
+// The sums of some neighbouring output channels, from `channel` on, and where their results go.
+template <typename S, typename Y>
+struct SumRow {
+  const S* sums;
+  Y* outputs;
+  int32_t channel;
+  int32_t columns;
+};
+
 }  // namespace sprat
 
 #endif  // SPRAT_KERNELS_PORTABLE_DOT_H_

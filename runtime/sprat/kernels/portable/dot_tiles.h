@@ -47,6 +47,18 @@ SPRAT_INLINE void StoreTotal(const D& d, typename D::Sum* sum, typename D::Sum t
   *sum = d.add ? *sum + total : total;
 }
 
+template <int kColumns, typename D, typename Total>
+SPRAT_INLINE void StoreTotals(const D& d, const Total (&totals)[kColumns], typename D::Sum* sums) {
+  using Sum = typename D::Sum;
+  if (d.add) {
+    SPRAT_UNROLL_TILE
+    for (int c = 0; c < kColumns; ++c) sums[c] += static_cast<Sum>(totals[c]);
+  } else {
+    SPRAT_UNROLL_TILE
+    for (int c = 0; c < kColumns; ++c) sums[c] = static_cast<Sum>(totals[c]);
+  }
+}
+
 template <typename Body, int kRows, int kColumns, typename D>
 SPRAT_INLINE void ComputeBand(const D& d, int32_t row) {
   TileOrigin<D> at{d.inputs + row * d.input_stride, nullptr, d.sums + row * kTileColumns};
@@ -69,6 +81,36 @@ SPRAT_INLINE void ComputeTiles(const D& d) {
     for (; row + kRows <= d.rows; row += kRows) ComputeBand<Body, kRows, kColumns>(d, row);
   }
   for (; row < d.rows; ++row) ComputeBand<Body, 1, kLoneColumns>(d, row);
+}
+
+// Covers `d` with Body::Run, which gives the totals of one row and four columns. A short last group
+// repeats a column, into sums that nobody reads.
+template <typename Body, typename Total, typename D>
+SPRAT_INLINE void ComputeInFours(const D& d) {
+  static_assert(kTileColumns % 4 == 0);
+  for (int32_t column = 0; column < d.columns; column += 4) {
+    const typename D::Weight* w[4] = {d.weights + d.first_weight + column * d.weight_stride};
+    SPRAT_UNROLL_TILE
+    for (int c = 1; c < 4; ++c) w[c] = w[c - 1] + (column + c < d.columns ? d.weight_stride : 0);
+    for (int32_t row = 0; row < d.rows; ++row) {
+      Total totals[4];
+      Body::Run(d, d.inputs + row * d.input_stride, w, totals);
+      StoreTotals(d, totals, d.sums + row * kTileColumns + column);
+    }
+  }
+}
+
+// Adds the products from `begin` on, one at a time.
+template <int kColumns, typename D, typename Total>
+SPRAT_INLINE void AddRest(const D& d, const TileOrigin<D>& at, int32_t begin,
+                          Total (&totals)[kColumns]) {
+  for (int32_t k = begin; k < d.depth; ++k) {
+    SPRAT_UNROLL_TILE
+    for (int c = 0; c < kColumns; ++c) {
+      totals[c] +=
+          Term<Total>(at.inputs[k], d.zero_point, WeightAt(at.weights, c * d.weight_stride + k));
+    }
+  }
 }
 
 // A tile made of the operations in `Lanes`, which takes Lanes::kStep products at a time:
@@ -113,27 +155,11 @@ struct LaneBody {
 
     SPRAT_UNROLL_TILE
     for (int r = 0; r < kRows; ++r) {
+      Sum totals[kColumns];
       SPRAT_UNROLL_TILE
-      for (int c = 0; c < kColumns; ++c) {
-        StoreTotal(d, &at.sums[r * kTileColumns + c], static_cast<Sum>(Lanes::Total(sums[r][c])));
-      }
-    }
-    if (rest != 0) AddRest<kRows, kColumns>(d, at, d.depth - rest);
-  }
-
-  // The products from `begin` on, which do not fill a step.
-  template <int kRows, int kColumns, typename D>
-  SPRAT_NOINLINE static void AddRest(const D& d, const TileOrigin<D>& at, int32_t begin) {
-    for (int32_t k = begin; k < d.depth; ++k) {
-      SPRAT_UNROLL_TILE
-      for (int c = 0; c < kColumns; ++c) {
-        const auto weight = WeightAt(at.weights, c * d.weight_stride + k);
-        SPRAT_UNROLL_TILE
-        for (int r = 0; r < kRows; ++r) {
-          at.sums[r * kTileColumns + c] +=
-              Term<typename D::Sum>(at.inputs[r * d.input_stride + k], d.zero_point, weight);
-        }
-      }
+      for (int c = 0; c < kColumns; ++c) totals[c] = static_cast<Sum>(Lanes::Total(sums[r][c]));
+      AddRest(d, {at.inputs + r * d.input_stride, at.weights, nullptr}, d.depth - rest, totals);
+      StoreTotals(d, totals, at.sums + r * kTileColumns);
     }
   }
 };

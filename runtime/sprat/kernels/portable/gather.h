@@ -56,13 +56,20 @@ struct PixelCursor {
 
 // Some channels of the input, as bytes.
 struct GatherSource {
+  // Whether the taps of a window's row are neighbours in memory.
+  bool TapsAreJoined(const Window& w) const {
+    return w.dilation_w == 1 && tap_bytes == pixel_stride;
+  }
+
   const uint8_t* first_pixel;
   int32_t pixel_stride;
   int32_t tap_bytes;
   uint8_t padding;  // Every byte of a tap outside the input.
 };
 
-void GatherWindow(const Window& w, const PixelCursor& at, const GatherSource& source, void* row);
+// Writes the next `count` windows one after the other, and moves the cursor past them.
+void GatherWindows(const Window& window, const GatherSource& source, int32_t count,
+                   PixelCursor* next, uint8_t* rows);
 
 }  // namespace sprat
 

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "sprat/kernels/portable/dot.h"
+#include "sprat/kernels/portable/finish.h"
 #include "sprat/kernels/reference/weighted_sum.h"
 
 namespace sprat {
@@ -39,7 +40,7 @@ class Tile {
   explicit Tile(const Form& form) : form_(form) {}
 
   void Clear(int32_t rows) {
-    for (int32_t i = 0; i < rows * kTileColumns; ++i) sums_[i] = 0;
+    __builtin_memset(sums_, 0, static_cast<size_t>(rows * kTileColumns) * sizeof(Sum));
   }
 
   // Replaces the sums.
@@ -55,13 +56,9 @@ class Tile {
 
   // Column c is output channel `channel + c`, and goes to that place in each row of `outputs`.
   void Finish(Rows<Output> outputs, int32_t channel, int32_t columns) const {
-    const Form form = form_;  // A copy, which the stores below cannot alias.
-    for (int32_t c = 0; c < columns; ++c) {
-      const auto finisher = form.FinisherFor(channel + c);
-      int32_t at = channel + c;
-      for (int32_t r = 0; r < outputs.count; ++r, at += outputs.stride) {
-        outputs.data[at] = finisher(sums_[r * kTileColumns + c]);
-      }
+    for (int32_t r = 0; r < outputs.count; ++r) {
+      Output* row = outputs.data + r * outputs.stride + channel;
+      sprat::Finish(form_, SumRow<Sum, Output>{sums_ + r * kTileColumns, row, channel, columns});
     }
   }
 

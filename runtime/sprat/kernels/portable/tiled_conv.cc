@@ -31,9 +31,7 @@ Code TiledConv(Step step) {
                                   w.input_c * kBytes, group_inputs * kBytes,
                                   static_cast<uint8_t>(form.input_zero_point())};
         next = first;
-        for (int32_t i = 0; i < count; ++i, next.Advance(w)) {
-          GatherWindow(w, next, source, step.Out<Input>(p.windows) + i * depth);
-        }
+        GatherWindows(w, source, count, &next, step.Out(p.windows));
       } else {
         rows = {input + pixel * w.input_c + group * group_inputs, w.input_c, count};
       }

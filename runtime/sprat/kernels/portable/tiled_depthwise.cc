@@ -1,6 +1,7 @@
 #include "sprat/kernels/portable/tiled_depthwise.h"
 
 #include "sprat/kernels/portable/dot.h"
+#include "sprat/kernels/portable/finish.h"
 #include "sprat/kernels/portable/gather.h"
 
 namespace sprat {
@@ -65,9 +66,8 @@ Code Depthwise(Step step, const typename T::Weight* weights) {
         t.inputs = corner + channel / multiplier;
         ComputeMultiplied(t, channel, multiplier);
       }
-      for (int32_t c = 0; c < count; ++c) {
-        *output++ = form.Finish(static_cast<typename Form::Sum>(sums[c]), channel + c);
-      }
+      Finish(form, SumRow<typename T::Sum, typename Form::Output>{sums, output, channel, count});
+      output += count;
     }
   }
   return Code::kOk;

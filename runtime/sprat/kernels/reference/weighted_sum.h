@@ -59,18 +59,20 @@ class RealForm {
         max_(BitCast<float>(p.max)) {}
 
   const W* weights() const { return weights_; }
+  const float* bias() const { return bias_; }
+  const float* scales() const { return scales_; }
+  bool per_channel() const { return per_channel_ != 0; }
+  float min() const { return min_; }
+  float max() const { return max_; }
   static constexpr int32_t input_zero_point() { return 0; }
   static constexpr int32_t weight_zero_point() { return 0; }
 
   Sum Product(Input x, int32_t index) const { return x * static_cast<float>(weights_[index]); }
 
-  // A function from a channel's sum to its output.
-  SPRAT_INLINE auto FinisherFor(int32_t channel) const {
-    const float scale = sizeof(W) == 1 ? scales_[channel * per_channel_] : 1.0F;
-    const float bias = bias_ != nullptr ? bias_[channel] : 0.0F;
-    return [this, scale, bias](Sum sum) { return Clamp(sum * scale + bias, min_, max_); };
+  SPRAT_INLINE Output Finish(Sum sum, int32_t channel) const {
+    if (sizeof(W) == 1) sum *= scales_[channel * per_channel_];
+    return Clamp(bias_ != nullptr ? sum + bias_[channel] : sum, min_, max_);
   }
-  SPRAT_INLINE Output Finish(Sum sum, int32_t channel) const { return FinisherFor(channel)(sum); }
 
  private:
   const W* weights_;
@@ -97,6 +99,9 @@ class IntegerForm {
         p_(p) {}
 
   const W* weights() const { return weights_; }
+  const void* bias() const { return bias_; }
+  const Multiplier* multipliers() const { return multipliers_; }
+  const WeightParams& params() const { return p_; }
   int32_t input_zero_point() const { return p_.input_zero_point; }
   int32_t weight_zero_point() const { return p_.weight_zero_point; }
 
@@ -105,18 +110,14 @@ class IntegerForm {
            static_cast<Sum>(WeightAt(weights_, index) - p_.weight_zero_point);
   }
 
-  // A function from a channel's sum to its output.
-  SPRAT_INLINE auto FinisherFor(int32_t channel) const {
-    const Sum bias = bias_ != nullptr ? Bias(channel) : 0;
+  SPRAT_INLINE Output Finish(Sum sum, int32_t channel) const {
+    if (bias_ != nullptr) sum += Bias(channel);
     const Multiplier m = multipliers_[channel * p_.per_channel];
-    return [this, bias, m](Sum sum) {
-      const int32_t scaled = sizeof(Sum) == 8 && p_.wide != 0
-                                 ? RescaleWide(static_cast<int64_t>(sum + bias), m)
-                                 : Rescale(static_cast<int32_t>(sum + bias), m);
-      return static_cast<Output>(Clamp(WrappingAdd(scaled, p_.output_zero_point), p_.min, p_.max));
-    };
+    const int32_t scaled = sizeof(Sum) == 8 && p_.wide != 0
+                               ? RescaleWide(static_cast<int64_t>(sum), m)
+                               : Rescale(static_cast<int32_t>(sum), m);
+    return static_cast<Output>(Clamp(WrappingAdd(scaled, p_.output_zero_point), p_.min, p_.max));
   }
-  SPRAT_INLINE Output Finish(Sum sum, int32_t channel) const { return FinisherFor(channel)(sum); }
 
  private:
   SPRAT_INLINE Sum Bias(int32_t channel) const {
@@ -133,7 +134,7 @@ class IntegerForm {
   const W* weights_;
   const void* bias_;
   const Multiplier* multipliers_;
-  WeightParams p_;
+  const WeightParams& p_;
 };
 
 using FloatForm = RealForm<float>;

@@ -1,0 +1,25 @@
+// The bodies of kernels/portable/dot.h for Armv6-M, whose high registers GCC leaves idle.
+#ifndef SPRAT_KERNELS_SCALAR_DOT_H_
+#define SPRAT_KERNELS_SCALAR_DOT_H_
+
+#include "sprat/kernels/portable/dot.h"
+
+#if SPRAT_ARMV6M
+#define SPRAT_THUMB1_DOT 1
+
+namespace sprat {
+
+template <typename Job>
+constexpr bool CanComputeNatively(const Job& /*job*/) {
+  return true;
+}
+
+void ComputeNatively(const Int8Dots& dots);
+void ComputeNatively(const Uint8Dots& dots);
+void ComputeNatively(const Int16Dots& dots);
+
+}  // namespace sprat
+
+#endif
+
+#endif  // SPRAT_KERNELS_SCALAR_DOT_H_
