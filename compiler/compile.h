@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/passes/optimize.h"
 #include "sprat/base/limits.h"
 #include "sprat/base/target.h"
 #include "sprat/base/utility.h"
@@ -27,6 +28,8 @@ struct CompileOptions {
   std::string signature;  // Empty for the main subgraph.
   std::vector<InputShape> input_shapes;
   uint32_t max_loop_iterations = kDefaultMaxLoopIterations;
+  PassSwitches passes;
+  bool stream_rows = true;
   // Take the fastest plan whose arena fits.
   std::optional<uint32_t> ram_limit;
   // Sizes of memory for activations apart from the arena, fastest first.

@@ -34,10 +34,10 @@ std::string StageInitializer(const StreamStage& s, const std::string& call) {
     inputs.push_back(fmt::format("{{{}, {}, {}}}", s.inputs[i].row_bytes, s.inputs[i].word,
                                  s.inputs[i].producer));
   }
-  const int64_t fields[] = {s.row_bytes,  s.units_per_row, s.rows,          s.band,
-                            s.capacity,   s.input_rows,    s.stride,        s.reach,
-                            s.pad_top,    s.params_words,  s.geometry_word, s.output_word,
-                            s.input_count};
+  const int64_t fields[] = {s.row_bytes,   s.units_per_row, s.rows,         s.band,
+                            s.capacity,    s.input_rows,    s.stride,       s.reach,
+                            s.pad_top,     s.whole ? 1 : 0, s.params_words, s.geometry_word,
+                            s.output_word, s.input_count};
   return fmt::format("    {{{}, {}, {{{}}}}},\n", call, fmt::join(fields, ", "),
                      fmt::join(inputs, ", "));
 }

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "compiler/passes/optimize.h"
 #include "sprat/base/shape.h"
 #include "sprat/compiled/stream.h"
 #include "sprat/kernels/window.h"
@@ -120,6 +121,7 @@ struct Plan {
   std::vector<PlanEntry> entries;  // The one that the user chose comes first.
   std::vector<PlanStep> reset_steps;
   std::vector<std::string> warnings;
+  PassReport passes;
 
   // The rest is set by LayOut. The arena holds a pointer for each scratch region, then the state
   // from `state_offset`, then the activations from `scratch_offset`.

@@ -46,7 +46,7 @@ bool StreamSchedule::Next(Band* band) {
   for (;; --goal_) {
     if (goal_ < 0) return false;
     const StreamStage& goal = stream_.stages[goal_];
-    if (goal.capacity == goal.rows && done_[goal_] < goal.rows) break;
+    if (goal.whole && done_[goal_] < goal.rows) break;
   }
   int32_t index = goal_;
   int32_t wanted = stream_.stages[goal_].rows;

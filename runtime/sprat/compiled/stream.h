@@ -29,11 +29,12 @@ struct StreamStage {
   int32_t units_per_row;  // For an element-wise stage; 0 for one with a Window.
   int16_t rows;
   int16_t band;      // The most rows of one call.
-  int16_t capacity;  // The rows of its line buffer; `rows` if its output exists whole.
+  int16_t capacity;  // The rows of its line buffer; `rows` if `whole`.
   int16_t input_rows;
   int16_t stride;
   int16_t reach;  // The input rows from the first to the last that one output row reads.
   int16_t pad_top;
+  bool whole;  // Its output is needed after the stream.
   uint8_t params_words;
   uint8_t geometry_word;  // Its Window, or its count.
   uint8_t output_word;
