@@ -23,7 +23,7 @@ namespace sprat {
 namespace {
 
 // How many percent of RAM are worth one percent of time.
-double ExchangeRate(Goal goal) { return goal == Goal::kRam ? 0.1 : 6; }
+double ExchangeRate(Goal goal) { return goal == Goal::kRam ? 0.1 : 16; }
 
 // Steps name the operators of the optimized model; users know those of their own.
 void RestoreOrigins(Plan& plan) {
