@@ -45,7 +45,9 @@ float Exp(float x) {
   return Product((1 + SmallExpMinusOne(rest)) * PowerOfTwo(half), PowerOfTwo(twos - half));
 }
 
-float ExpMinusOne(float x) { return Abs(x) < 0.35F ? SmallExpMinusOne(x) : Exp(x) - 1; }
+float ExpMinusOne(float x) {
+  return Abs(x) < 0.35F ? CopySign(SmallExpMinusOne(x), x) : Exp(x) - 1;
+}
 
 float Log(float x) {
   if (x == 0) return -kInfinity;
