@@ -9,7 +9,7 @@ from kernels.layers import Network, assert_matches_reference, random_network
 
 TARGETS = ("cortex-m0plus", "cortex-m3", "rv32imc", "generic")
 LAYERS = ("conv", "pointwise", "depthwise_3x3", "depthwise", "time_series", "fully_connected")
-OTHERS = ("add", "pool", "mean")
+OTHERS = ("add", "mul", "pool", "mean")
 
 
 @pytest.fixture

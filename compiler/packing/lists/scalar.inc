@@ -2,3 +2,4 @@
 SPRAT_BUILTIN(ScalarPackedConv2d, kConv2d, "int8")
 SPRAT_BUILTIN(ScalarPackedDepthwiseConv2d, kDepthwiseConv2d, "int8")
 SPRAT_BUILTIN(ScalarPackedFullyConnected, kFullyConnected, "int8")
+SPRAT_BUILTIN(ScalarPackedOneChannelDepthwise, kDepthwiseConv2d, "int8")

@@ -109,7 +109,9 @@ bool AddDenseStep(OpContext& op, const ConvLayer& layer) {
 bool Prepare(OpContext& op) {
   ConvLayer layer;
   if (!AnalyzeInt8Layer(op, &layer)) return false;
-  if (!layer.has_constant_weights() || op.goal() == Goal::kFlash) return op.Decline();
+  // A depthwise layer over one channel is an ordinary convolution.
+  if (layer.groups != 1 || !layer.has_constant_weights() || op.goal() == Goal::kFlash)
+    return op.Decline();
   return IsDense(layer) ? AddDenseStep(op, layer) : AddConvStep(op, layer);
 }
 
@@ -117,6 +119,7 @@ bool Prepare(OpContext& op) {
 }  // namespace scalar
 
 bool PrepareScalarPackedConv2d(OpContext& op) { return scalar::Prepare(op); }
+bool PrepareScalarPackedOneChannelDepthwise(OpContext& op) { return scalar::Prepare(op); }
 bool PrepareScalarPackedFullyConnected(OpContext& op) { return scalar::Prepare(op); }
 
 }  // namespace sprat

@@ -14,7 +14,9 @@
 
 .equ END, 0
 .equ SUMS, 4
+.equ BIASES, 8
 .equ FRAME_WORDS, 3
+.equ SURPLUS, 4 * (FRAME_WORDS + 9)  // The fifth argument.
 .equ UNROLL, 8
 
 .macro TERM sum, shift
@@ -32,7 +34,8 @@
   add \sum0, r4
 .endm
 
-// Stores the sums of the four channels whose running sums are in r2 to r5.
+// Stores the sums of the four channels whose running sums are in r2 to r5. r6 points to their
+// biases, and r7 is the surplus.
 .macro STORE_SUMS
   lsls r1, r3, #8
   subs r2, r1
@@ -40,6 +43,11 @@
   subs r3, r1
   lsls r1, r5, #8
   subs r4, r1
+  .irp sum, r2, r3, r4, r5
+    ldm r6!, {r1}
+    subs r1, r7
+    adds \sum, r1
+  .endr
   stm r0!, {r2-r5}
 .endm
 
@@ -48,6 +56,8 @@ FUNCTION SpratScalarDenseBlock
   adds r4, r0, r2
   str r4, [sp, #END]
   str r3, [sp, #SUMS]
+  str r1, [sp, #BIASES]
+  adds r1, #32
   // The first turn skips as many inputs as the depth lacks to a whole number of turns.
   negs r2, r2
   movs r3, #UNROLL - 1
@@ -89,6 +99,8 @@ FUNCTION SpratScalarDenseBlock
   mov r3, r7
   mov r4, r8
   mov r5, r9
+  ldr r6, [sp, #BIASES]
+  ldr r7, [sp, #SURPLUS]
   STORE_SUMS
   mov r2, r10
   mov r3, r11

@@ -7,18 +7,22 @@ namespace sprat {
 namespace scalar {
 
 #if SPRAT_ARMV6M
-extern "C" void SpratScalarDenseBlock(const uint8_t* input, const uint32_t* weights, int32_t depth,
-                                      uint32_t* sums);
+extern "C" void SpratScalarDenseBlock(const uint8_t* input, const uint32_t* block, int32_t depth,
+                                      uint32_t* sums, uint32_t surplus);
 #endif
 
 namespace {
 
-// Sums the products of unsigned inputs and unsigned weights.
+// Blocks are requantized a few at a time, to share the cost of the call.
+constexpr int kBatchChannels = 4 * kDenseChannels;
+
+// A sum is its bias, plus the products of unsigned inputs and unsigned weights, less `surplus`.
 #if SPRAT_ARMV6M
 constexpr auto DenseBlock = SpratScalarDenseBlock;
 #else
-SPRAT_NOINLINE void DenseBlock(const uint8_t* input, const uint32_t* weights, int32_t depth,
-                               uint32_t* sums) {
+SPRAT_NOINLINE void DenseBlock(const uint8_t* input, const uint32_t* block, int32_t depth,
+                               uint32_t* sums, uint32_t surplus) {
+  const uint32_t* weights = block + kDenseChannels;
   constexpr uint32_t kEvenBytes = 0x00FF00FF;
   constexpr int kWords = kDenseChannels / 4;
   PairSum even[kWords];
@@ -36,10 +40,10 @@ SPRAT_NOINLINE void DenseBlock(const uint8_t* input, const uint32_t* weights, in
   } while (input != end);
 #pragma GCC unroll 2
   for (int i = 0; i < kWords; ++i) {
-    *sums++ = even[i].first();
-    *sums++ = odd[i].first();
-    *sums++ = even[i].second();
-    *sums++ = odd[i].second();
+    *sums++ = even[i].first() + *block++ - surplus;
+    *sums++ = odd[i].first() + *block++ - surplus;
+    *sums++ = even[i].second() + *block++ - surplus;
+    *sums++ = odd[i].second() + *block++ - surplus;
   }
 }
 #endif
@@ -56,20 +60,21 @@ Code ScalarPackedDense(Step step) {
   auto* output = step.Out<int8_t>(p.output);
 
   uint32_t surplus = 0;  // What the weights' 128 adds to each sum.
-  for (int32_t i = p.depth; i-- > 0;) surplus += input[i] ^ 0x80U;
+#pragma GCC unroll 4
+  for (int32_t i = 0; i < p.depth; ++i) surplus += input[i] ^ 0x80U;
   surplus *= 128;
 
-  for (int32_t left = p.channels; left > 0; left -= kDenseChannels) {
-    uint32_t sums[kDenseChannels];
-    scalar::DenseBlock(input, block + kDenseChannels, p.depth, sums);
-#pragma GCC unroll 8
-    for (int i = 0; i < kDenseChannels; ++i) sums[i] += block[i] - surplus;
-    const int32_t count = Min<int32_t>(left, kDenseChannels);
+  for (int32_t left = p.channels; left > 0; left -= scalar::kBatchChannels) {
+    const int32_t count = Min<int32_t>(left, scalar::kBatchChannels);
+    uint32_t sums[scalar::kBatchChannels];
+    for (uint32_t* sum = sums; sum < sums + count; sum += kDenseChannels) {
+      scalar::DenseBlock(input, block, p.depth, sum, surplus);
+      block += kDenseChannels + p.depth * (kDenseChannels / 4);
+    }
     scalar::RequantizeChannels(reinterpret_cast<const int32_t*>(sums), count, multipliers, p.layer,
                                output);
     output += count;
     multipliers += count * p.layer.multiplier_stride;
-    block += kDenseChannels + p.depth * (kDenseChannels / 4);
   }
   return Code::kOk;
 }

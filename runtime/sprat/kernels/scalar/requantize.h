@@ -38,21 +38,19 @@ SPRAT_INLINE int32_t RescaleNarrow(int32_t x, Multiplier m) {
   return (((product + (product >> 31)) >> ~m.shift) + 1) >> 1;
 }
 
-// The multipliers and the clamp of a layer, among a step's parameters.
+// The multipliers and the clamp of a layer, among a step's parameters. The assembly knows this
+// layout.
 struct LayerOutput {
   Ref multipliers;
   int32_t multiplier_stride;  // 1, or 0 if all channels share one.
   OutputClamp clamp;
 };
 
-// Requantizes the sums of `count` channels, whose multipliers start at `multipliers`.
+// Requantizes the sums of `count` channels, at least one, whose multipliers start at `multipliers`.
 void RequantizeChannels(const int32_t* sums, int32_t count, const Multiplier* multipliers,
                         const LayerOutput& layer, int8_t* output);
 
-SPRAT_INLINE int8_t RequantizeOne(int32_t sum, Multiplier m, const OutputClamp& clamp) {
-  const int32_t value = WrappingAdd(RescaleNarrow(sum, m), clamp.zero_point);
-  return static_cast<int8_t>(Clamp(value, clamp.min, clamp.max));
-}
+int8_t RequantizeOne(int32_t sum, Multiplier m, const OutputClamp& clamp);
 
 }  // namespace sprat::scalar
 

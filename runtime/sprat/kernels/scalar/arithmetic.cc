@@ -1,0 +1,84 @@
+#include "sprat/kernels/scalar/arithmetic.h"
+
+#include "sprat/kernels/scalar/requantize.h"
+
+namespace sprat {
+namespace scalar {
+namespace {
+
+SPRAT_NOINLINE int32_t Scaled(int32_t value, Multiplier multiplier) {
+  return RescaleNarrow(value, multiplier);
+}
+
+SPRAT_INLINE int32_t AtCommonScale(int32_t value, const InputStage& stage) {
+  return Scaled(WrappingShiftLeft(value - stage.zero_point, stage.left_shift), stage.multiplier);
+}
+
+SPRAT_NOINLINE int32_t ExactSum(const QuantizedAdd& add, int32_t a, int32_t b) {
+  const int32_t sum = AtCommonScale(a, add.a) + add.b_sign * AtCommonScale(b, add.b);
+  return add.output.Place(Scaled(sum, add.output.multiplier));
+}
+
+// Adds from `index`, which is negative, up to 0, or until an estimate is unsure. Returns where it
+// stopped. With no call inside, the loop keeps its values in registers.
+template <int kMovesA, int kMovesB>
+SPRAT_NOINLINE int32_t AddWhileSure(const ScalarAddParams& p, const int8_t* a, const int8_t* b,
+                                    int8_t* output, int32_t index) {
+  const int32_t a_slope = p.a_slope;
+  const int32_t b_slope = p.b_slope;
+  const int32_t offset = p.offset;
+  const int32_t min = p.exact.output.min;
+  const int32_t range = p.exact.output.max - min;
+  do {
+    const int32_t estimate = a[index * kMovesA] * a_slope + b[index * kMovesB] * b_slope + offset;
+    int32_t value = 0;
+    if (estimate >= 0) {
+      const uint32_t fraction = static_cast<uint32_t>(estimate) << (32 - kSumFractionBits);
+      if (fraction >> (32 - kSumFractionBits + kSumErrorBits) == 0) break;
+      value = Min(estimate >> kSumFractionBits, range);
+    }
+    output[index] = static_cast<int8_t>(value + min);
+  } while (++index != 0);
+  return index;
+}
+
+}  // namespace
+}  // namespace scalar
+
+Code ScalarAdd(Step step) {
+  const auto& p = step.params<ScalarAddParams>();
+  const Broadcast& broadcast = p.broadcast;
+  const int32_t count = broadcast.count;
+  const int32_t a_moves = broadcast.moves[0];
+  const int32_t b_moves = broadcast.moves[1];
+  // In a row of one element, neither input moves.
+  const auto add = a_moves == b_moves ? scalar::AddWhileSure<1, 1>
+                   : a_moves != 0     ? scalar::AddWhileSure<1, 0>
+                                      : scalar::AddWhileSure<0, 1>;
+  const int32_t a_step = a_moves >= b_moves ? 1 : 0;
+  const int32_t b_step = b_moves >= a_moves ? 1 : 0;
+  auto* output = step.Out<int8_t>(broadcast.output);
+  AxisWalk rows(step.trailing<WalkAxis, ScalarAddParams>(), broadcast.outer_rank);
+  do {
+    const int8_t* a = step.In<int8_t>(broadcast.input[0]) + rows.offset(0) + count * a_step;
+    const int8_t* b = step.In<int8_t>(broadcast.input[1]) + rows.offset(1) + count * b_step;
+    output += count;
+    for (int32_t index = -count; index != 0; ++index) {
+      index = add(p, a, b, output, index);
+      if (index == 0) break;
+      output[index] =
+          static_cast<int8_t>(scalar::ExactSum(p.exact, a[index * a_step], b[index * b_step]));
+    }
+  } while (rows.Next());
+  return Code::kOk;
+}
+
+Code ScalarMul(Step step) {
+  const QuantizedMul& mul = step.params<MulParams>().mul;
+  return MapPairs<MulParams, int8_t>(step, [&mul](int8_t a, int8_t b) {
+    const int32_t product = (a - mul.a_zero_point) * (b - mul.b_zero_point);
+    return mul.output.Place(scalar::RescaleNarrow(product, mul.output.multiplier));
+  });
+}
+
+}  // namespace sprat
