@@ -1,8 +1,9 @@
 """Layers with weights, and pools, over random shapes, options and quantization."""
 
+import numpy as np
 import pytest
 
-from differential import differential
+from differential import Model, differential, litert
 from differential.weighted_layers import Layers, random_model
 
 CONV_FORMS = ["float", "hybrid", "int8", "int4", "uint8", "int16"]
@@ -20,10 +21,16 @@ def test_depthwise(rng, form):
     return random_model(rng, form, Layers.depthwise)
 
 
-@pytest.mark.parametrize("form", [*CONV_FORMS, "int16_bias32"])
+@pytest.mark.parametrize("form", ["float", "hybrid", "int8", "int4", "int16", "int16_bias32"])
 @differential
 def test_fully_connected(rng, form):
     return random_model(rng, form, Layers.fully_connected, False if form == "int4" else None)
+
+
+@differential(integer_tolerance=1)
+def test_fully_connected_uint8(rng):
+    """LiteRT rounds this layer once. Sprat rounds twice, as both do in a uint8 convolution."""
+    return random_model(rng, "uint8", Layers.fully_connected)
 
 
 @differential
@@ -60,6 +67,31 @@ def test_lstm(rng, form):
 @differential
 def test_svdf(rng, form, state):
     return random_model(rng, form, Layers.svdf, state)
+
+
+@pytest.mark.parametrize(
+    ("name", "dtype"),
+    [("FULLY_CONNECTED", "int8"), ("CONV_2D", "int8"), ("CONV_2D", "uint8"), ("SVDF", "int8")],
+)
+@differential
+def test_last_bits_of_the_multiplier(rng, name, dtype):
+    """Sums around a tie, so large that scales must be combined in double precision."""
+    m, count = Model(), 32
+    a, b = np.float32(rng.uniform(0.01, 0.02, 2))
+    ratio = rng.uniform(5e6, 9e6)
+    bias = m.constant(np.arange(-16, 16) + round(100.5 * ratio), "int32", scale=a * b)
+    ones = (1, 1, 1) if name == "CONV_2D" else (1,)
+    x = m.input(np.zeros((*ones, 1), dtype), scale=a)
+    w = m.constant(np.zeros((count, *ones), dtype), scale=b)
+    y = m.output((*ones, count), dtype, scale=a * b * ratio)
+    if name == "SVDF":
+        m.op(name, [x, w, w, bias, m.variable((1, count), dtype, scale=a)], [y], rank=1)
+    else:
+        m.op(
+            name, [x, w, bias], [y], **({"stride_h": 1, "stride_w": 1} if name == "CONV_2D" else {})
+        )
+    m.oracle = litert if dtype == "uint8" else None
+    return m
 
 
 @pytest.mark.parametrize("form", ["float", "int8", "uint8", "int16"])

@@ -10,13 +10,6 @@
 
 namespace sprat {
 
-// Operators differ in where they round when they combine scales, and that decides output bytes.
-enum class ScaleRule : uint8_t {
-  kConvolution,  // Double precision; uint8 weights follow the next rule.
-  kMatrix,       // With one scale, a single-precision product; the weights' zero point counts.
-  kSvdf,         // Single precision throughout.
-};
-
 // `input` and `output` must have passed ExpectQuantized, unless they are floats.
 struct WeightedSum {
   const Tensor& input;
@@ -28,7 +21,8 @@ struct WeightedSum {
   // The axis of the weights that counts output channels.
   int channel_axis = 0;
   Activation activation = Activation::kNone;
-  ScaleRule rule = ScaleRule::kConvolution;
+  // Whether the operator is a matrix product. Others heed the weights' zero point only in uint8.
+  bool matrix = false;
   // Whether int16 inputs are summed in 64 bits.
   bool wide = true;
 };

@@ -4,6 +4,7 @@
 //   r0  an input    r2  the index      r4-r7   the columns   r12  minus the zero point
 //   r1  a weight    r3  the inputs     r8-r11  their sums
 #include "sprat/kernels/assembly.h"
+#include "sprat/kernels/scalar/armv6m.h"
 
 #if SPRAT_ARMV6M
 
@@ -15,12 +16,7 @@
 
 .macro FOUR_COLUMNS name, load, input_bytes
 FUNCTION \name
-  push {r4-r7, lr}
-  mov r4, r8
-  mov r5, r9
-  mov r6, r10
-  mov r7, r11
-  push {r4-r7}
+  ENTER 0
   movs r1, #0
   mov r8, r1
   mov r9, r1
@@ -54,12 +50,7 @@ FUNCTION \name
   mov r6, r10
   mov r7, r11
   stm r0!, {r4-r7}
-  pop {r4-r7}
-  mov r8, r4
-  mov r9, r5
-  mov r10, r6
-  mov r11, r7
-  pop {r4-r7, pc}
+  LEAVE 0
 END_FUNCTION \name
 .endm
 

@@ -1,6 +1,6 @@
 #include "sprat/kernels/scalar/dot.h"
 
-#ifdef SPRAT_THUMB1_DOT
+#if SPRAT_ARMV6M
 
 #include "sprat/kernels/portable/dot_tiles.h"
 
@@ -54,4 +54,4 @@ void ComputeNatively(const Int16Dots& dots) {
 
 }  // namespace sprat
 
-#endif  // SPRAT_THUMB1_DOT
+#endif  // SPRAT_ARMV6M

@@ -3,9 +3,9 @@
 #define SPRAT_KERNELS_SCALAR_DOT_H_
 
 #include "sprat/kernels/portable/dot.h"
+#include "sprat/kernels/scalar/armv6m.h"
 
 #if SPRAT_ARMV6M
-#define SPRAT_THUMB1_DOT 1
 
 namespace sprat {
 

@@ -58,7 +58,6 @@ SPRAT_COLD bool AddSvdf(OpContext& op, const LayerForm& form) {
   const Tensor bias = op.Input(kBias);
   WeightedSum to_features{input, feature, no_bias, features, time.shape[0]};
   WeightedSum to_output{state, time, bias, output, p->units};
-  to_features.rule = to_output.rule = ScaleRule::kSvdf;
   to_output.wide = false;
   // A quantized layer ignores the option: the converter puts the clamp into the output's range.
   if (real && !ReadActivation(op, kActivation, &to_output.activation)) return false;
