@@ -2,3 +2,5 @@
 SPRAT_BUILTIN(Conv2dHeliumPacked, kConv2d, "int8")
 SPRAT_BUILTIN(DepthwiseConv2dHeliumPacked, kDepthwiseConv2d, "int8")
 SPRAT_BUILTIN(FullyConnectedHeliumPacked, kFullyConnected, "int8")
+SPRAT_BUILTIN(AddHeliumPacked, kAdd, "int8")
+SPRAT_BUILTIN(SubHeliumPacked, kSub, "int8")
