@@ -11,8 +11,12 @@ MODES = pytest.mark.parametrize("mode", [(), ("--interpreter",)], ids=["packed",
 @MODES
 @pytest.mark.parametrize(
     "kinds",
-    [("conv", "pointwise", "fully_connected"), ("depthwise_3x3", "depthwise", "time_series")],
-    ids=["dense", "depthwise"],
+    [
+        ("conv", "pointwise", "fully_connected"),
+        ("depthwise_3x3", "depthwise", "time_series"),
+        ("add", "mul", "pool", "mean"),
+    ],
+    ids=["dense", "depthwise", "others"],
 )
 def test_random_layers(sprat, kinds, mode):
     assert_matches_reference(sprat, random_network(kinds, seed=0, cases=50), *TARGET, *mode)
