@@ -1,0 +1,83 @@
+// The complex arithmetic of the Fourier transforms. An integer stands for a fraction in [-1, 1):
+// sums wrap around, and products round halves up.
+#ifndef SPRAT_KERNELS_REFERENCE_FFT_ARITHMETIC_H_
+#define SPRAT_KERNELS_REFERENCE_FFT_ARITHMETIC_H_
+
+#include <stdint.h>
+
+namespace sprat {
+
+template <typename T>
+struct FftScalar {
+  using Wide = int64_t;
+  static constexpr int kFractionBits = 31;
+  static constexpr T kOne = INT32_MAX;
+};
+
+template <>
+struct FftScalar<int16_t> {
+  using Wide = int32_t;
+  static constexpr int kFractionBits = 15;
+  static constexpr int16_t kOne = INT16_MAX;
+};
+
+template <>
+struct FftScalar<float> {
+  using Wide = float;
+  static constexpr int kFractionBits = 0;
+  static constexpr float kOne = 1;
+};
+
+template <typename T>
+struct Complex {
+  using Wide = typename FftScalar<T>::Wide;
+  static constexpr int kBits = FftScalar<T>::kFractionBits;
+
+  static Complex Of(Wide real, Wide imaginary) {
+    return {static_cast<T>(real), static_cast<T>(imaginary)};
+  }
+  static Complex OfProducts(Wide real, Wide imaginary) {
+    if constexpr (kBits == 0) {
+      return {real, imaginary};
+    } else {
+      constexpr Wide kHalf = Wide{1} << (kBits - 1);
+      return Of((real + kHalf) >> kBits, (imaginary + kHalf) >> kBits);
+    }
+  }
+
+  Complex operator+(Complex b) const { return Of(Wide{re} + b.re, Wide{im} + b.im); }
+  Complex operator-(Complex b) const { return Of(Wide{re} - b.re, Wide{im} - b.im); }
+  // The factor must not be longer than 1.
+  Complex operator*(T factor) const { return OfProducts(Wide{re} * factor, Wide{im} * factor); }
+  Complex operator*(Complex b) const {
+    return OfProducts(Wide{re} * b.re - Wide{im} * b.im, Wide{re} * b.im + Wide{im} * b.re);
+  }
+
+  Complex Conjugate() const { return Of(re, -Wide{im}); }
+  Complex TimesI() const { return Of(-Wide{im}, re); }
+
+  // Makes room for a sum of `terms` values. Floats need none.
+  Complex Shrink(int terms) const {
+    if constexpr (kBits == 0) {
+      return *this;
+    } else {
+      return *this * static_cast<T>(FftScalar<T>::kOne / terms);
+    }
+  }
+
+  // Half of each part, rounded down.
+  static Complex Half(Wide real, Wide imaginary) {
+    if constexpr (kBits == 0) {
+      return {real / 2, imaginary / 2};
+    } else {
+      return Of(real >> 1, imaginary >> 1);
+    }
+  }
+
+  T re;
+  T im;
+};
+
+}  // namespace sprat
+
+#endif  // SPRAT_KERNELS_REFERENCE_FFT_ARITHMETIC_H_
