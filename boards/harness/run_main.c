@@ -4,7 +4,7 @@
 #include "boards/harness/job.h"
 #include "model.h"
 
-enum { kGuardBytes = 256, kDirt = 0xA7 };
+enum { kGuardBytes = 256, kDirt = 0xA7, kNotReady = 15 /* sprat::kNotReady */ };
 
 // The sizes of the scratch regions, which follow the arena's second guard.
 static const uint32_t kRegionBytes[] = {
@@ -76,6 +76,12 @@ static enum JobOutcome Begin(struct Session* session) {
   return session->report.code == 0 ? kJobDone : kJobInitFailed;
 }
 
+static int WriteZeros(int file, uint32_t bytes) {
+  static const uint8_t kZero = 0;
+  while (bytes > 0 && board_write(file, &kZero, 1)) --bytes;
+  return bytes == 0;
+}
+
 static enum JobOutcome Invoke(struct Session* session) {
   uint8_t* arena = session->arena;
   const uint32_t* bytes = session->port_bytes;
@@ -86,9 +92,14 @@ static enum JobOutcome Invoke(struct Session* session) {
   session->report.code = model_invoke(arena);
   board_meter(0);
   if (!GuardsIntact(arena)) return kJobStrayWrite;
-  if (session->report.code != 0) return kJobInvokeFailed;
+  const int ready = session->report.code != kNotReady;
+  if (ready && session->report.code != 0) return kJobInvokeFailed;
   for (int i = 0; i < (int)session->job.output_count; ++i) {
-    if (!board_write(session->output_file, model_output(arena, i), *bytes++)) return kJobFileFailed;
+    const int file = session->output_file;
+    const int written =
+        ready ? board_write(file, model_output(arena, i), *bytes) : WriteZeros(file, *bytes);
+    if (!written) return kJobFileFailed;
+    ++bytes;
   }
   ++session->report.invocation;
   return kJobDone;

@@ -92,7 +92,8 @@ const char* CodeText(Code code) {
                                            "the data asks for another shape than the planned one",
                                            "a loop reached its iteration limit",
                                            "a value is outside the operator's domain",
-                                           "the kernel failed"};
+                                           "the kernel failed",
+                                           "there is no result until more input has come"};
   const auto index = static_cast<size_t>(code);
   return index < sizeof(kTexts) / sizeof(kTexts[0]) ? kTexts[index] : "unknown error";
 }

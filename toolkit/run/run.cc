@@ -6,6 +6,7 @@
 
 #include "compiler/emit/emit_interpreter.h"
 #include "compiler/error.h"
+#include "sprat/kernels/reference/stream.h"
 #include "toolkit/run/feed.h"
 #include "toolkit/run/interpreter_options.h"
 
@@ -31,7 +32,14 @@ void Interpret(Interpreter& interpreter, const Feed& feed, RunResult& result) {
     for (int i = 0; i < interpreter.input_count(); ++i) {
       std::ranges::copy(feed.Data(i, invocation), static_cast<char*>(interpreter.input_data(i)));
     }
-    if (const Status status = interpreter.Invoke(); !status.ok()) {
+    const Status status = interpreter.Invoke();
+    if (status.code == kNotReady) {
+      for (int i = 0; i < interpreter.output_count(); ++i) {
+        result.outputs[i].data.append(result.ports.outputs[i].bytes(), '\0');
+      }
+      continue;
+    }
+    if (!status.ok()) {
       throw Error(feed.is_sequence()
                       ? fmt::format("invocation {}: {}", invocation, ToString(status))
                       : ToString(status));

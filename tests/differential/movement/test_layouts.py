@@ -29,7 +29,9 @@ def test_tile(m, rng):
     m.micro_needs(False)
     x = m.data(any_shape(rng))
     multiples = [pick(rng, [1, 1, 2, 3]) * chance(rng, 0.97) for _ in x.shape]
-    m.finish("TILE", [x, m.indices(multiples, dynamic=chance(rng, 0.3))], np.tile(x.data, multiples))
+    m.finish(
+        "TILE", [x, m.indices(multiples, dynamic=chance(rng, 0.3))], np.tile(x.data, multiples)
+    )
 
 
 @for_types()
@@ -104,7 +106,9 @@ def random_blocking(m, rng):
         shape[axis + 1] += -(shape[axis + 1] + margins[axis].sum()) % block
     whole = rng.integers(0, 100, shape).astype(m.dtype)
     padded = np.pad(whole, [(0, 0), *margins, (0, 0)], constant_values=m.zero)
-    keys = ([slice(a, None, b) for a, b in zip(at, blocks, strict=True)] for at in np.ndindex(*blocks))
+    keys = (
+        [slice(a, None, b) for a, b in zip(at, blocks, strict=True)] for at in np.ndindex(*blocks)
+    )
     small = np.concatenate([padded[:, *key] for key in keys])
     return whole, m.indices(blocks), m.indices(margins), small
 

@@ -87,9 +87,7 @@ def test_range(m, rng):
     limit = start + sign * random_array(rng, (), m.dtype, 1, 200)
     add = pick(rng, [m.constant, m.input])
     inputs = [add(value, m.dtype) for value in (start, limit, delta)]
-    steps = m.tensor(np.arange(start, limit, delta).shape, m.dtype)
-    m.op("RANGE", inputs, [steps])
-    m.op("ADD", [steps, m.input([0], m.dtype)], [m.output(steps.shape, m.dtype)])
+    m.op("RANGE", inputs, [m.output(np.arange(start, limit, delta).shape, m.dtype)])
     m.oracle = litert
 
 

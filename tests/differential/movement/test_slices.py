@@ -69,7 +69,7 @@ def test_strided_slice_with_ellipsis_new_axes_or_dynamic_bounds(m, rng):
 def test_strided_slice_with_relative_ends(m, rng):
     x = m.data(any_shape(rng, 1, 4))
     begins = [int(rng.integers(size)) for size in x.shape]
-    lengths = [int(rng.integers(1, size + 2)) for size in x.shape]
+    lengths = [int(rng.integers(1, n - b + 1)) for n, b in zip(x.shape, begins, strict=True)]
     result = x.data[*(slice(b, b + n) for b, n in zip(begins, lengths, strict=True))]
     bounds = [m.constant(values) for values in (begins, lengths, [1] * len(begins))]
     m.finish("STRIDED_SLICE", [x, *bounds], result, offset=True)
@@ -115,10 +115,18 @@ def test_gather(m, rng):
     batch = pick(rng, [0, int(rng.integers(axis + 1))])
     shape = [*x.shape[:batch], *rng.integers(1, 4, rng.integers(3))]
     indices = lookup_indices(m, rng.integers(0, x.shape[axis], shape))
-    parts = [np.take(x.data[at], indices.data[at], axis - batch) for at in np.ndindex(*shape[:batch])]
+    parts = [
+        np.take(x.data[at], indices.data[at], axis - batch) for at in np.ndindex(*shape[:batch])
+    ]
     result = np.reshape(parts, x.shape[:batch] + parts[0].shape)
     batch_dims = batch - len(shape) if batch < len(shape) and chance(rng, 0.3) else batch
-    m.finish("GATHER", [x, indices], result, axis=m.either_sign(axis, len(x.shape)), batch_dims=batch_dims)
+    m.finish(
+        "GATHER",
+        [x, indices],
+        result,
+        axis=m.either_sign(axis, len(x.shape)),
+        batch_dims=batch_dims,
+    )
 
 
 def random_coordinates(rng, shape):
