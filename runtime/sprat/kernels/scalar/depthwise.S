@@ -1,4 +1,4 @@
-// ARMv6-M twin of SumQuads in depthwise.cc. It loads four inputs and four weights as two words. A
+// Thumb twin of SumQuads in depthwise.cc. It loads four inputs and four weights as two words. A
 // tap takes 27 cycles (6.75 a MAC) if the input's zero point is -128, and 30 otherwise.
 //
 //   r0, r1   the ends of a run's inputs and weights     r8 to r11   the sums
@@ -7,9 +7,9 @@
 //   r5, r6   an input; a weight
 //   r7       the zero point, or 0x80808080 if that is -128
 #include "sprat/kernels/assembly.h"
-#include "sprat/kernels/scalar/armv6m.h"
+#include "sprat/kernels/scalar/thumb.h"
 
-#if SPRAT_ARMV6M
+#if SPRAT_THUMB
 
 .equ INPUT, 0    // The ends of the first run, for the current quad.
 .equ WEIGHTS, 4
@@ -127,4 +127,4 @@ FUNCTION SpratScalarSumQuads
   .word 0x80808080
 END_FUNCTION SpratScalarSumQuads
 
-#endif  // SPRAT_ARMV6M
+#endif  // SPRAT_THUMB

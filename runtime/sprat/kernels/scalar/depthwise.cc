@@ -1,6 +1,6 @@
 #include "sprat/kernels/scalar/depthwise.h"
 
-#include "sprat/kernels/scalar/armv6m.h"
+#include "sprat/kernels/scalar/thumb.h"
 
 namespace sprat {
 namespace scalar {
@@ -19,7 +19,7 @@ struct Taps {
   int32_t input_step;
 };
 
-#if SPRAT_ARMV6M
+#if SPRAT_THUMB
 extern "C" void SpratScalarSumQuads(const Taps* taps, const int32_t* bias, int32_t* sums,
                                     int32_t count);
 #endif
@@ -75,7 +75,7 @@ SPRAT_INLINE void SumChannels(const Taps& taps, const int8_t* input, const int8_
 }
 
 // SumQuads does `count` channels, a positive multiple of four, if SuitsQuads.
-#if SPRAT_ARMV6M
+#if SPRAT_THUMB
 // The assembly loads words, and steps through input and weights with one index.
 bool SuitsQuads(const Taps& taps) {
   return taps.weight_step % kQuad == 0 &&

@@ -4,7 +4,7 @@
 //   r0  an input    r2  the index      r4-r7   the columns   r12  minus the zero point
 //   r1  a weight    r3  the inputs     r8-r11  their sums
 #include "sprat/kernels/assembly.h"
-#include "sprat/kernels/scalar/armv6m.h"
+#include "sprat/kernels/scalar/thumb.h"
 
 #if SPRAT_ARMV6M
 

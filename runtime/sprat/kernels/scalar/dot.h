@@ -3,7 +3,7 @@
 #define SPRAT_KERNELS_SCALAR_DOT_H_
 
 #include "sprat/kernels/portable/dot.h"
-#include "sprat/kernels/scalar/armv6m.h"
+#include "sprat/kernels/scalar/thumb.h"
 
 #if SPRAT_ARMV6M
 

@@ -1,6 +1,7 @@
-// ARMv6-M twins of ComputeTile in packed_conv.cc.
+// Thumb twins of ComputeTile in packed_conv.cc.
 //
 // A group of four weights takes 40 cycles on four pixels (2.5 a MAC) and 23 on two (2.9 a MAC).
+// Where Thumb-2 has one instruction for two, it is used.
 //
 //   r0       the stream                 r8, r9    first pair: PairSum's total and second
 //   r1       the patches                r10, r11  second pair
@@ -10,9 +11,9 @@
 //
 // While requantizing: r1 sure bits, r2 slope, r3 offset, r4 value, r6 index, r7 span.
 #include "sprat/kernels/assembly.h"
-#include "sprat/kernels/scalar/armv6m.h"
+#include "sprat/kernels/scalar/thumb.h"
 
-#if SPRAT_ARMV6M
+#if SPRAT_THUMB
 
 // The frame is a copy of PackedTile, with the loop's entry in the place of the stream.
 .equ OUTPUT_ENDS, 0
@@ -30,8 +31,12 @@
 .macro ADD_TERMS terms, total, second
   add \total, \terms
   add \terms, r12
+#ifdef __thumb2__
+  add \second, \second, \terms, asr #16
+#else
   asrs \terms, #16
   add \second, \terms
+#endif
 .endm
 
 .macro MULTIPLY_ADD weight
@@ -39,6 +44,18 @@
   muls r5, \weight
   adds r2, r4
   adds r3, r5
+.endm
+
+// From the group in r7 to r6 and r7.
+.macro MIDDLE_WEIGHTS
+#ifdef __thumb2__
+  sbfx r6, r7, #8, #8
+  sbfx r7, r7, #16, #8
+#else
+  rev16 r7, r7
+  sxtb r6, r7
+  asrs r7, #24
+#endif
 .endm
 
 .macro GROUP pairs
@@ -50,21 +67,17 @@
     muls r3, r6
     asrs r6, r7, #24
     MULTIPLY_ADD r6
-    rev16 r7, r7
+    MIDDLE_WEIGHTS
     ldm r1!, {r4, r5}
-    sxtb r6, r7
     MULTIPLY_ADD r6
     ldm r1!, {r4, r5}
-    asrs r7, #24
     MULTIPLY_ADD r7
     ADD_TERMS r3, r10, r11
   .else
     asrs r6, r7, #24
     muls r3, r6
-    rev16 r7, r7
-    sxtb r6, r7
+    MIDDLE_WEIGHTS
     muls r4, r6
-    asrs r7, #24
     muls r5, r7
     adds r2, r3
     adds r2, r4
@@ -78,10 +91,14 @@
   .if \lane & 1
     mov r4, \second
   .else
+#ifdef __thumb2__
+    sub r4, \total, \second, lsl #16
+#else
     mov r5, \second
     lsls r5, #16
     mov r4, \total
     subs r4, r5
+#endif
   .endif
 .endm
 
@@ -240,4 +257,4 @@ END_FUNCTION \name
 TILE SpratScalarPackedTileTwo, 1, 2
 TILE SpratScalarPackedTileFour, 2, 4
 
-#endif  // SPRAT_ARMV6M
+#endif  // SPRAT_THUMB

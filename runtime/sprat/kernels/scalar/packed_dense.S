@@ -1,4 +1,4 @@
-// ARMv6-M twin of DenseBlock in packed_dense.cc.
+// Thumb twin of DenseBlock in packed_dense.cc.
 //
 // A word of four weights is never taken apart. Shifted right by 0, 8, 16 and 24 bits, it is
 // multiplied whole, so each running sum is its own channel's plus 256 times the next running sum.
@@ -8,9 +8,9 @@
 //   r1   the weights    r4, r5   a word; a term  r10, r11, r12, lr   the second word's
 //   r2   0x80
 #include "sprat/kernels/assembly.h"
-#include "sprat/kernels/scalar/armv6m.h"
+#include "sprat/kernels/scalar/thumb.h"
 
-#if SPRAT_ARMV6M
+#if SPRAT_THUMB
 
 .equ END, 0
 .equ SUMS, 4
@@ -110,4 +110,4 @@ FUNCTION SpratScalarDenseBlock
   LEAVE FRAME_WORDS
 END_FUNCTION SpratScalarDenseBlock
 
-#endif  // SPRAT_ARMV6M
+#endif  // SPRAT_THUMB

@@ -1,12 +1,12 @@
 #include "sprat/kernels/scalar/packed_dense.h"
 
-#include "sprat/kernels/scalar/armv6m.h"
 #include "sprat/kernels/scalar/pair_sum.h"
+#include "sprat/kernels/scalar/thumb.h"
 
 namespace sprat {
 namespace scalar {
 
-#if SPRAT_ARMV6M
+#if SPRAT_THUMB
 extern "C" void SpratScalarDenseBlock(const uint8_t* input, const uint32_t* block, int32_t depth,
                                       uint32_t* sums, uint32_t surplus);
 #endif
@@ -17,7 +17,7 @@ namespace {
 constexpr int kBatchChannels = 4 * kDenseChannels;
 
 // A sum is its bias, plus the products of unsigned inputs and unsigned weights, less `surplus`.
-#if SPRAT_ARMV6M
+#if SPRAT_THUMB
 constexpr auto DenseBlock = SpratScalarDenseBlock;
 #else
 SPRAT_NOINLINE void DenseBlock(const uint8_t* input, const uint32_t* block, int32_t depth,

@@ -1,4 +1,4 @@
-// ARMv6-M twin of ComputeRow in packed_depthwise.cc.
+// Thumb twin of ComputeRow in packed_depthwise.cc.
 //
 // The upper half of (middle + (top << 16)) * (top weight + (middle weight << 16)) is the sum of two
 // products. Bit 15 is set just when the lower half borrowed from it, and ASRS leaves that bit in
@@ -12,9 +12,9 @@
 //   r5, r6   `nearly` and `begun`        r12   Estimator's offset
 //   r7       the finished sum            lr    the bias
 #include "sprat/kernels/assembly.h"
-#include "sprat/kernels/scalar/armv6m.h"
+#include "sprat/kernels/scalar/thumb.h"
 
-#if SPRAT_ARMV6M
+#if SPRAT_THUMB
 
 // The frame is a copy of DepthwiseRow, whose first four fields advance, then a channel's constants.
 .equ CHANNEL, 0
@@ -290,4 +290,4 @@ FUNCTION SpratScalarDepthwiseRow
   pop {pc}
 END_FUNCTION SpratScalarDepthwiseRow
 
-#endif  // SPRAT_ARMV6M
+#endif  // SPRAT_THUMB

@@ -1,6 +1,6 @@
 #include "sprat/kernels/scalar/packed_depthwise.h"
 
-#include "sprat/kernels/scalar/armv6m.h"
+#include "sprat/kernels/scalar/thumb.h"
 
 namespace sprat {
 namespace scalar {
@@ -21,13 +21,13 @@ struct DepthwiseRow {
   LayerEstimate estimate;
 };
 
-#if SPRAT_ARMV6M
+#if SPRAT_THUMB
 extern "C" void SpratScalarDepthwiseRow(const DepthwiseRow* row);
 #endif
 
 namespace {
 
-#if SPRAT_ARMV6M
+#if SPRAT_THUMB
 constexpr auto ComputeRow = SpratScalarDepthwiseRow;
 #else
 // Three inputs or three weights, one above the other.

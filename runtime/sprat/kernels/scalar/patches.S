@@ -1,9 +1,9 @@
-// ARMv6-M twins of InterleaveTwo and InterleaveFour in patches.cc. They read single bytes, so the
+// Thumb twins of InterleaveTwo and InterleaveFour in patches.cc. They read single bytes, so the
 // sources may lie anywhere.
 #include "sprat/kernels/assembly.h"
-#include "sprat/kernels/scalar/armv6m.h"
+#include "sprat/kernels/scalar/thumb.h"
 
-#if SPRAT_ARMV6M
+#if SPRAT_THUMB
 
 // r0, r1: scratch; r2: index, from -count up to 0; r3: words; r4 to r7: the ends of the sources.
 .macro PAIR first, second
@@ -47,4 +47,4 @@ FUNCTION SpratScalarInterleaveFour
   pop {r4-r7, pc}
 END_FUNCTION SpratScalarInterleaveFour
 
-#endif  // SPRAT_ARMV6M
+#endif  // SPRAT_THUMB

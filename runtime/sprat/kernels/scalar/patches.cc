@@ -1,10 +1,10 @@
 #include "sprat/kernels/scalar/patches.h"
 
-#include "sprat/kernels/scalar/armv6m.h"
+#include "sprat/kernels/scalar/thumb.h"
 
 namespace sprat::scalar {
 
-#if SPRAT_ARMV6M
+#if SPRAT_THUMB
 extern "C" void SpratScalarInterleaveTwo(const int8_t* const* sources, int32_t offset,
                                          int32_t count, uint32_t* words);
 extern "C" void SpratScalarInterleaveFour(const int8_t* const* sources, int32_t offset,
@@ -14,7 +14,7 @@ extern "C" void SpratScalarInterleaveFour(const int8_t* const* sources, int32_t 
 namespace {
 
 // Each takes `count` bytes, at least one, from `offset` on in each of its sources.
-#if SPRAT_ARMV6M
+#if SPRAT_THUMB
 constexpr auto InterleaveTwo = SpratScalarInterleaveTwo;
 constexpr auto InterleaveFour = SpratScalarInterleaveFour;
 #else

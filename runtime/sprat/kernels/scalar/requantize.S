@@ -1,4 +1,4 @@
-// ARMv6-M twin of the loop of RequantizeChannels in requantize.cc: 43 cycles an output, or 18 for
+// Thumb twin of the loop of RequantizeChannels in requantize.cc: 43 cycles an output, or 18 for
 // one that a ReLU drops. It stops early at a multiplier of 0.5 or more and at a sum whose cross
 // terms overflow, and returns the first sum that it has not done.
 //
@@ -7,9 +7,9 @@
 //   r2   the output       r5       scratch                 r10, r11, r12   OutputClamp
 //   lr   sums below this give the least output
 #include "sprat/kernels/assembly.h"
-#include "sprat/kernels/scalar/armv6m.h"
+#include "sprat/kernels/scalar/thumb.h"
 
-#if SPRAT_ARMV6M
+#if SPRAT_THUMB
 
 .equ FRAME_WORDS, 1
 .equ LAYER, 4 * (FRAME_WORDS + 9)  // The fifth argument.
@@ -88,4 +88,4 @@ FUNCTION SpratScalarRequantizeUsual
   LEAVE FRAME_WORDS
 END_FUNCTION SpratScalarRequantizeUsual
 
-#endif  // SPRAT_ARMV6M
+#endif  // SPRAT_THUMB

@@ -2,7 +2,7 @@
 
 namespace sprat::scalar {
 
-#if SPRAT_ARMV6M
+#if SPRAT_THUMB
 extern "C" const int32_t* SpratScalarRequantizeUsual(const int32_t* sums,
                                                      const Multiplier* multipliers, int8_t* output,
                                                      const int32_t* end, const LayerOutput* layer);
@@ -16,7 +16,7 @@ SPRAT_NOINLINE int8_t RequantizeOne(int32_t sum, Multiplier m, const OutputClamp
 void RequantizeChannels(const int32_t* sums, int32_t count, const Multiplier* multipliers,
                         const LayerOutput& layer, int8_t* output) {
   const int32_t* const end = sums + count;
-#if SPRAT_ARMV6M
+#if SPRAT_THUMB
   do {
     const int32_t* const rest = SpratScalarRequantizeUsual(sums, multipliers, output, end, &layer);
     if (rest == end) return;

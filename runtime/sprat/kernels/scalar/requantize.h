@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 #include "sprat/kernels/fixed_point.h"
-#include "sprat/kernels/scalar/armv6m.h"
+#include "sprat/kernels/scalar/thumb.h"
 #include "sprat/kernels/step.h"
 
 namespace sprat::scalar {
@@ -30,9 +30,11 @@ constexpr int32_t HighMultiplyByHalves(int32_t x, int32_t multiplier) {
 // Rescale for a multiplier that is not negative.
 SPRAT_INLINE int32_t RescaleNarrow(int32_t x, Multiplier m) {
   if (m.shift > 0) x = WrappingShiftLeft(x, m.shift);
-  const int32_t product = SPRAT_ARMV6M
-                              ? HighMultiplyByHalves(x, m.value)
-                              : static_cast<int32_t>((int64_t{x} * m.value + (1 << 30)) >> 31);
+#if SPRAT_ARMV6M
+  const int32_t product = HighMultiplyByHalves(x, m.value);
+#else
+  const auto product = static_cast<int32_t>((int64_t{x} * m.value + (1 << 30)) >> 31);
+#endif
   if (m.shift >= 0) return product;
   // The product is above INT32_MIN and below INT32_MAX, so neither sum overflows.
   return (((product + (product >> 31)) >> ~m.shift) + 1) >> 1;
