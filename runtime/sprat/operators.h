@@ -33,22 +33,26 @@ inline constexpr Registration kReferenceList[] = {
 inline constexpr Registration kScalarList[] = {
 #include "sprat/ops/lists/reference.inc"
 #include "sprat/ops/lists/tuned_portable.inc"
+// Asked before the portable kernels.
 #include "sprat/ops/lists/tuned_scalar.inc"
 };
 inline constexpr Registration kDspList[] = {
 #include "sprat/ops/lists/reference.inc"
-#include "sprat/ops/lists/tuned_dsp.inc"
 #include "sprat/ops/lists/tuned_portable.inc"
+// Asked before the portable kernels.
+#include "sprat/ops/lists/tuned_dsp.inc"
 };
 inline constexpr Registration kHeliumList[] = {
 #include "sprat/ops/lists/reference.inc"
-#include "sprat/ops/lists/tuned_helium.inc"
 #include "sprat/ops/lists/tuned_portable.inc"
+// Asked before the portable kernels.
+#include "sprat/ops/lists/tuned_helium.inc"
 };
 inline constexpr Registration kAvx2List[] = {
 #include "sprat/ops/lists/reference.inc"
-#include "sprat/ops/lists/tuned_avx2.inc"
 #include "sprat/ops/lists/tuned_portable.inc"
+// Asked before the portable kernels.
+#include "sprat/ops/lists/tuned_avx2.inc"
 };
 #undef SPRAT_BUILTIN
 #undef SPRAT_CUSTOM

@@ -9,7 +9,7 @@ import pytest
 from differential import Model, assert_same
 from differential.weighted_layers import FORMS, Layers
 
-CONV_FORMS = ("float", "hybrid", "int4", "uint8", "int16", "int16_bias32")
+CONV_FORMS = ("float", "hybrid", "int8", "int4", "uint8", "int16", "int16_bias32")
 LAYERS = (
     (Layers.conv, CONV_FORMS),
     (Layers.depthwise, CONV_FORMS),
@@ -19,12 +19,12 @@ LAYERS = (
     (Layers.lstm, ("float", "hybrid", "int8", "int16")),
     (Layers.svdf, ("float", "hybrid", "int8")),
     (partial(Layers.svdf, state_type="int16"), ("int8",)),
-    (partial(Layers.pool, name="AVERAGE_POOL_2D"), ("float", "int16")),
-    (partial(Layers.pool, name="MAX_POOL_2D"), ("float", "int16")),
+    (partial(Layers.pool, name="AVERAGE_POOL_2D"), ("float", "int8", "int16")),
+    (partial(Layers.pool, name="MAX_POOL_2D"), ("float", "int8", "int16")),
 )
 INVOCATIONS = 2
-# One target for each body, and for each tile of the portable one.
-TARGETS = ("host", "cortex-m0plus", "cortex-m4", "cortex-m55", "rv32imc")
+# One target for each body. Between them they also reach the plain C++ one.
+TARGETS = ("host", "cortex-m0plus", "cortex-m4", "cortex-m55")
 
 
 def add_worst_case_sums(model):
@@ -51,12 +51,9 @@ def many_layers(seed, repeats):
 
 @pytest.mark.parametrize("target", TARGETS)
 def test_matches_reference(request, sprat, target):
-    flags = []
-    if target != "host":
-        emulator = "qemu-system-riscv32" if target == "rv32imc" else "qemu-system-arm"
-        if not shutil.which(emulator):
-            pytest.skip(f"{emulator} is not installed")
-        flags = ["--target", target]
+    flags = [] if target == "host" else ["--target", target]
+    if flags and not shutil.which("qemu-system-arm"):
+        pytest.skip("qemu-system-arm is not installed")
     first = request.config.getoption("first_seed")
     for seed in range(first, first + (request.config.getoption("models") or 1)):
         model = many_layers([seed, TARGETS.index(target)], repeats=2)

@@ -46,6 +46,7 @@ Code TiledConv(Step step) {
 
 Code TiledConvFloat(Step step) { return TiledConv<FloatForm>(step); }
 Code TiledConvHybrid(Step step) { return TiledConv<HybridForm>(step); }
+Code TiledConvInt8(Step step) { return TiledConv<Int8Form>(step); }
 Code TiledConvInt4(Step step) { return TiledConv<Int4Form>(step); }
 Code TiledConvUint8(Step step) { return TiledConv<Uint8Form>(step); }
 Code TiledConvInt16(Step step) { return TiledConv<Int16Form>(step); }

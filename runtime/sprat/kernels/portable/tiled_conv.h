@@ -21,6 +21,7 @@ struct TiledConvParams {
 
 Code TiledConvFloat(Step step);
 Code TiledConvHybrid(Step step);
+Code TiledConvInt8(Step step);
 Code TiledConvInt4(Step step);
 Code TiledConvUint8(Step step);
 Code TiledConvInt16(Step step);

@@ -48,7 +48,8 @@ Code Depthwise(Step step, const typename T::Weight* weights) {
   t.input_zero_point = form.input_zero_point();
   t.weight_zero_point = form.weight_zero_point();
   t.sums = sums;
-  for (PixelCursor at; at.batch < w.batches; at.Advance(w)) {
+  PixelCursor at;
+  for (int32_t pixels = w.batches * w.output_h * w.output_w; pixels > 0; --pixels, at.Advance(w)) {
     const InsideTaps rows = at.Rows(w);
     const InsideTaps columns = at.Columns(w);
     t.rows = rows.count();
@@ -93,6 +94,7 @@ Code UnpackAndRun(Step step) {
 
 Code TiledDepthwiseFloat(Step step) { return TiledDepthwise<FloatForm, FloatTaps>(step); }
 Code TiledDepthwiseHybrid(Step step) { return TiledDepthwise<HybridForm, HybridTaps>(step); }
+Code TiledDepthwiseInt8(Step step) { return TiledDepthwise<Int8Form, Int8Taps>(step); }
 Code TiledDepthwiseInt4(Step step) { return UnpackAndRun(step); }
 Code TiledDepthwiseUint8(Step step) { return TiledDepthwise<Uint8Form, Uint8Taps>(step); }
 Code TiledDepthwiseInt16(Step step) { return TiledDepthwise<Int16Form, Int16Taps>(step); }

@@ -16,6 +16,7 @@ struct TiledDepthwiseParams {
 
 Code TiledDepthwiseFloat(Step step);
 Code TiledDepthwiseHybrid(Step step);
+Code TiledDepthwiseInt8(Step step);
 Code TiledDepthwiseInt4(Step step);
 Code TiledDepthwiseUint8(Step step);
 Code TiledDepthwiseInt16(Step step);

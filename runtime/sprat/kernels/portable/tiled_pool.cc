@@ -51,7 +51,8 @@ Code TiledPool(Step step) {
   const Window& w = p.window;
   const T* input = step.In<T>(w.input);
   T* output = step.Out<T>(w.output);
-  for (PixelCursor at; at.batch < w.batches; at.Advance(w)) {
+  PixelCursor at;
+  for (int32_t pixels = w.batches * w.output_h * w.output_w; pixels > 0; --pixels, at.Advance(w)) {
     const InsideTaps rows = at.Rows(w);
     const InsideTaps columns = at.Columns(w);
     Patch<T> patch{input + at.Corner(w, rows, columns) * w.input_c, rows.count(), columns.count()};
@@ -67,8 +68,10 @@ Code TiledPool(Step step) {
 }  // namespace
 
 Code TiledAveragePoolFloat(Step step) { return TiledPool<true, float, float>(step); }
+Code TiledAveragePoolInt8(Step step) { return TiledPool<true, int8_t, int32_t>(step); }
 Code TiledAveragePoolInt16(Step step) { return TiledPool<true, int16_t, int32_t>(step); }
 Code TiledMaxPoolFloat(Step step) { return TiledPool<false, float, float>(step); }
+Code TiledMaxPoolInt8(Step step) { return TiledPool<false, int8_t, int32_t>(step); }
 Code TiledMaxPoolInt16(Step step) { return TiledPool<false, int16_t, int32_t>(step); }
 
 }  // namespace sprat

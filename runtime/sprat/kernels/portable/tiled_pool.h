@@ -8,8 +8,10 @@ namespace sprat {
 
 // They take the parameters of kernels/reference/pool.h. An int16 sum must fit in 31 bits.
 Code TiledAveragePoolFloat(Step step);
+Code TiledAveragePoolInt8(Step step);
 Code TiledAveragePoolInt16(Step step);
 Code TiledMaxPoolFloat(Step step);
+Code TiledMaxPoolInt8(Step step);
 Code TiledMaxPoolInt16(Step step);
 
 }  // namespace sprat

@@ -1,4 +1,4 @@
-// CONV_2D, DEPTHWISE_CONV_2D and FULLY_CONNECTED in the types that the int8 families leave.
+// CONV_2D, DEPTHWISE_CONV_2D and FULLY_CONNECTED in the types and forms that a family leaves.
 #include "sprat/kernels/portable/dot.h"
 #include "sprat/kernels/portable/tiled_conv.h"
 #include "sprat/kernels/portable/tiled_depthwise.h"
@@ -63,6 +63,10 @@ SPRAT_COLD bool PrepareConv2dHybridPortable(OpContext& op) {
   return AddConv(op, FormOf(DataType::kFloat32, DataType::kInt8, SPRAT_KERNEL(TiledConvHybrid)));
 }
 
+SPRAT_COLD bool PrepareConv2dInt8Portable(OpContext& op) {
+  return AddConv(op, FormOf(DataType::kInt8, DataType::kInt8, SPRAT_KERNEL(TiledConvInt8)));
+}
+
 SPRAT_COLD bool PrepareConv2dInt4Portable(OpContext& op) {
   return AddConv(op, FormOf(DataType::kInt8, DataType::kInt4, SPRAT_KERNEL(TiledConvInt4)));
 }
@@ -81,6 +85,10 @@ SPRAT_COLD bool PrepareFullyConnectedFloatPortable(OpContext& op) {
 
 SPRAT_COLD bool PrepareFullyConnectedHybridPortable(OpContext& op) {
   return AddConv(op, FormOf(DataType::kFloat32, DataType::kInt8, SPRAT_KERNEL(TiledConvHybrid)));
+}
+
+SPRAT_COLD bool PrepareFullyConnectedInt8Portable(OpContext& op) {
+  return AddConv(op, FormOf(DataType::kInt8, DataType::kInt8, SPRAT_KERNEL(TiledConvInt8)));
 }
 
 SPRAT_COLD bool PrepareFullyConnectedInt4Portable(OpContext& op) {
@@ -103,6 +111,11 @@ SPRAT_COLD bool PrepareDepthwiseConv2dFloatPortable(OpContext& op) {
 SPRAT_COLD bool PrepareDepthwiseConv2dHybridPortable(OpContext& op) {
   return AddDepthwise(
       op, FormOf(DataType::kFloat32, DataType::kInt8, SPRAT_KERNEL(TiledDepthwiseHybrid)));
+}
+
+SPRAT_COLD bool PrepareDepthwiseConv2dInt8Portable(OpContext& op) {
+  return AddDepthwise(op,
+                      FormOf(DataType::kInt8, DataType::kInt8, SPRAT_KERNEL(TiledDepthwiseInt8)));
 }
 
 SPRAT_COLD bool PrepareDepthwiseConv2dInt4Portable(OpContext& op) {

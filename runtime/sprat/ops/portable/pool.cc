@@ -1,4 +1,4 @@
-// The float and int16 pools on tiled kernels.
+// Average and maximum pools on tiled kernels.
 #include "sprat/ops/layers/pool.h"
 
 #include "sprat/kernels/portable/tiled_pool.h"
@@ -10,6 +10,10 @@ SPRAT_COLD bool PrepareAveragePool2dFloatPortable(OpContext& op) {
   return AddFloatPool(op, SPRAT_KERNEL(TiledAveragePoolFloat));
 }
 
+SPRAT_COLD bool PrepareAveragePool2dInt8Portable(OpContext& op) {
+  return AddQuantizedPool(op, DataType::kInt8, SPRAT_KERNEL(TiledAveragePoolInt8));
+}
+
 SPRAT_COLD bool PrepareAveragePool2dInt16Portable(OpContext& op) {
   PoolLayer layer;
   if (!AnalyzePool(op, DataType::kInt16, &layer)) return false;
@@ -19,6 +23,10 @@ SPRAT_COLD bool PrepareAveragePool2dInt16Portable(OpContext& op) {
 
 SPRAT_COLD bool PrepareMaxPool2dFloatPortable(OpContext& op) {
   return AddFloatPool(op, SPRAT_KERNEL(TiledMaxPoolFloat));
+}
+
+SPRAT_COLD bool PrepareMaxPool2dInt8Portable(OpContext& op) {
+  return AddQuantizedPool(op, DataType::kInt8, SPRAT_KERNEL(TiledMaxPoolInt8));
 }
 
 SPRAT_COLD bool PrepareMaxPool2dInt16Portable(OpContext& op) {
