@@ -138,7 +138,7 @@ def test_integers_wrap_and_clamp(rng, name, dtype):
         expected = (a.data - np.fmod(a.data, b.data)) // b.data
     else:
         expected = NUMPY[name](a.data, b.data)
-    options = _activation(rng, name) if dtype != "int16" else {}
+    options = _activation(rng, name)
     low, high = ACTIVATIONS[options.get("fused_activation_function", "NONE")]
     expected = np.clip(expected, *(None if np.isinf(end) else end for end in (low, high)))
     return broadcast_op(name, [a, b], dtype, **options).expect(expected)

@@ -50,9 +50,8 @@ SPRAT_INLINE T Operate(IntegerOperation operation, T a, T b, Code* code) {
   }
 }
 
-template <typename T, typename Unsigned>
-SPRAT_INLINE T OperateAndClamp(const BinaryIntegerParams& params, T a, T b, Code* code) {
-  const T result = Operate<T, Unsigned>(params.operation, a, b, code);
+template <typename T>
+SPRAT_INLINE T Activate(const BinaryIntegerParams& params, T result) {
   if (!params.clamps) return result;
   // The largest int32 stands for no upper bound.
   return params.max == INT32_MAX ? Max<T>(result, params.min)
@@ -72,7 +71,7 @@ Code BinaryInt32(Step step) {
   const BinaryIntegerParams params = step.params<BinaryIntegerParams>();
   Code code = Code::kOk;
   MapPairs<BinaryIntegerParams, int32_t>(step, [&](int32_t a, int32_t b) {
-    return OperateAndClamp<int32_t, uint32_t>(params, a, b, &code);
+    return Activate(params, Operate<int32_t, uint32_t>(params.operation, a, b, &code));
   });
   return code;
 }
@@ -81,7 +80,11 @@ Code BinaryInteger(Step step) {
   const auto& params = step.params<BinaryIntegerParams>();
   Code code = Code::kOk;
   MapIntegerPairs<BinaryIntegerParams>(step, params.type, [&](int64_t a, int64_t b) {
-    return OperateAndClamp<int64_t, uint64_t>(params, a, b, &code);
+    // The result wraps to its own type before it is clamped.
+    int64_t stored = 0;
+    StoreInteger(params.type, &stored, 0,
+                 Operate<int64_t, uint64_t>(params.operation, a, b, &code));
+    return Activate(params, LoadInteger<int64_t>(params.type, &stored, 0));
   });
   return code;
 }
