@@ -24,10 +24,28 @@
 .endm
 
 // Sets `entry` to the address at which to enter a loop of `unroll` steps, each `bytes` long, so
-// that `steps` end with a whole turn. `unroll` is a power of two. Destroys `steps`.
+// that `steps` end with a whole turn. Destroys `steps`.
+//
+// Loops are unrolled only so far that all the code of a tile fits in 1 KB, the size of the flash
+// cache of common parts.
 .macro LOOP_ENTRY entry, steps, loop, unroll, bytes
-  negs \steps, \steps
-  and \steps, \steps, #\unroll - 1
+  .if \unroll & (\unroll - 1)
+    subs \steps, \steps, #1
+    mov \entry, #\unroll
+    udiv \entry, \steps, \entry
+    adds \entry, \entry, #1
+    mvns \steps, \steps
+    .set .Lbit, 0                 // steps += entry * unroll
+    .rept 5
+      .if \unroll >> .Lbit & 1
+        add \steps, \steps, \entry, lsl #.Lbit
+      .endif
+      .set .Lbit, .Lbit + 1
+    .endr
+  .else
+    negs \steps, \steps
+    and \steps, \steps, #\unroll - 1
+  .endif
   mov \entry, #\bytes
   mul \steps, \steps, \entry
   adr.w \entry, \loop + 1

@@ -4,7 +4,6 @@
 
 FIELDS 0, PAIR, PAIR_END, OUT, STREAM, STREAM_END, ENTRY, STRIDE, PAIRS_LEFT, PAIR_OUT
 
-.set UNROLL, 16
 .set STEP_BYTES, 52
 
 .macro LOAD_STEP
@@ -44,11 +43,11 @@ FIELDS 0, PAIR, PAIR_END, OUT, STREAM, STREAM_END, ENTRY, STRIDE, PAIRS_LEFT, PA
   ldr r2, [r1], #16
 .endm
 
-// Tiles of 2 pixels by 4 channels: 0.96 cycles per MAC, and 8.5 (folded) or 11 (exact) for each
-// output.
+// Tiles of 2 pixels by 4 channels: 0.97 cycles per MAC, and 8 (folded) or 10.5 (exact) for each
+// output. The start of a tile follows the end of the one before, and jumps back into the loop.
 //   r0  patches    r2, r3  activations    r6-r9        first pixel
 //   r1  stream     r4, r5  weights        r10-r12, lr  second pixel
-.macro PAIRS rounding
+.macro PAIRS rounding, unroll
 FUNCTION sprat_dsp_\rounding\()_pairs
   push {r4-r11, lr}
   mov r8, r1
@@ -57,27 +56,18 @@ FUNCTION sprat_dsp_\rounding\()_pairs
   add r1, r0, r6, lsl #4
   lsls r6, r6, #1
   subs r6, r6, #1                 // Steps after the first.
-  LOOP_ENTRY r5, r6, .L\rounding\()_loop, UNROLL, STEP_BYTES
+  LOOP_ENTRY r5, r6, .L\rounding\()_loop, \unroll, STEP_BYTES
   push {r0-r5, r7-r9}
   mov r1, r3
+  b 1f
 
-1:
-  ldr r0, [sp, #PAIR]
-  ldr r11, [r1, #4]
-  ldr r12, [r1, #8]
-  ldr lr, [r1, #12]
-  ldr r10, [r1], #16
-  LOAD_STEP
-  MULTIPLY r4, r6, r7, r10, r11, r10, r11
-  MULTIPLY r5, r8, r9, r12, lr, r12, lr
-  ldr pc, [sp, #ENTRY]
 .L\rounding\()_loop:
-  .rept UNROLL
+  .rept \unroll
     LOAD_STEP
     MULTIPLY r4, r6, r7, r10, r11, r6, r7
     MULTIPLY r5, r8, r9, r12, lr, r8, r9
   .endr
-  CHECK_LOOP .L\rounding\()_loop, UNROLL, STEP_BYTES
+  CHECK_LOOP .L\rounding\()_loop, \unroll, STEP_BYTES
   ldr r2, [sp, #PAIR_END]
   cmp r0, r2
   bne .L\rounding\()_loop
@@ -102,8 +92,20 @@ FUNCTION sprat_dsp_\rounding\()_pairs
   strb lr, [r2, #-1]
   cmp r1, r7
   str r0, [sp, #OUT]
-  bne 1b
+  beq 2f
 
+1:
+  ldr r0, [sp, #PAIR]
+  ldr r11, [r1, #4]
+  ldr r12, [r1, #8]
+  ldr lr, [r1, #12]
+  ldr r10, [r1], #16
+  LOAD_STEP
+  MULTIPLY r4, r6, r7, r10, r11, r10, r11
+  MULTIPLY r5, r8, r9, r12, lr, r12, lr
+  ldr pc, [sp, #ENTRY]
+
+2:
   ldr r0, [sp, #PAIR]
   ldr r2, [sp, #PAIR_END]
   ldr r1, [sp, #STREAM]
@@ -123,7 +125,7 @@ FUNCTION sprat_dsp_\rounding\()_pairs
 END_FUNCTION sprat_dsp_\rounding\()_pairs
 .endm
 
-PAIRS folded
-PAIRS exact
+PAIRS folded, 14
+PAIRS exact, 12
 
 #endif  // SPRAT_HAS_DSP

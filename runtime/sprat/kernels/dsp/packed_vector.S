@@ -4,7 +4,7 @@
 
 FIELDS 0, VECTOR, SECOND_QUAD, ENTRY, FINISH, LAST_GROUP, SHARED0, SHARED1
 
-.set UNROLL, 16
+.set UNROLL, 11
 .set STEP_BYTES, 70
 
 .macro MULTIPLY low, high, weights, activations
@@ -43,7 +43,7 @@ FIELDS 0, VECTOR, SECOND_QUAD, ENTRY, FINISH, LAST_GROUP, SHARED0, SHARED1
   REQUANTIZE_FOLDED \high, r6, r7
 .endm
 
-// Four channels at a time: 1.27 cycles per MAC and 11 to 13 for each output.
+// Four channels at a time: 1.28 cycles per MAC and 11 to 13 for each output.
 //   r0  vector    r2, r3  odd and even activations    r8-r11  sums            lr  output
 //   r1  stream    r4-r7   weights                     r12     vector's end
 FUNCTION sprat_dsp_packed_vector

@@ -11,20 +11,52 @@ struct WidenTask {
   uint32_t offset;
 };
 
-extern "C" void sprat_dsp_widen(const int8_t* first, const int8_t* second, uint32_t* target,
-                                const WidenTask& task);
+// Widens pairs of patches of three rows of nine bytes.
+struct NinesTask {
+  int32_t pairs;
+  int32_t spacing;  // From one patch to the next.
+  int32_t source_stride;
+  uint32_t offset;
+};
+
+// At least one byte and one row. Rows are often too short for memcpy to pay.
+struct CopyTask {
+  int32_t bytes;
+  int32_t rows;
+  int32_t source_stride;
+  int32_t target_stride;
+};
+
+extern "C" {
+void sprat_dsp_widen(const int8_t* first, const int8_t* second, uint32_t* target,
+                     const WidenTask& task);
+void sprat_dsp_widen_nines(const int8_t* source, uint32_t* target, const NinesTask& task);
+void sprat_dsp_copy_rows(const int8_t* source, int8_t* target, const CopyTask& task);
+}
 
 namespace {
 
-SPRAT_INLINE void WidenQuad(uint32_t quad, uint32_t offset, uint32_t* target) {
+#if SPRAT_HAS_DSP
+
+SPRAT_INLINE void Widen(const int8_t* first, const int8_t* second, uint32_t* target,
+                        const WidenTask& task) {
+  sprat_dsp_widen(first, second, target, task);
+}
+SPRAT_INLINE void WidenNines(const int8_t* source, uint32_t* target, const NinesTask& task) {
+  sprat_dsp_widen_nines(source, target, task);
+}
+SPRAT_INLINE void CopyRows(const int8_t* source, int8_t* target, const CopyTask& task) {
+  sprat_dsp_copy_rows(source, target, task);
+}
+
+#else
+
+void WidenQuad(uint32_t quad, uint32_t offset, uint32_t* target) {
   target[0] = AddEvenBytes(offset, quad);
   target[2] = AddOddBytes(offset, quad);
 }
 
 void Widen(const int8_t* first, const int8_t* second, uint32_t* target, const WidenTask& task) {
-#if SPRAT_HAS_DSP
-  sprat_dsp_widen(first, second, target, task);
-#else
   for (int32_t run = 0; run < task.runs; ++run) {
     const int32_t start = run * task.source_stride;
     if (run > 0) target += task.target_gap / 4;
@@ -34,25 +66,28 @@ void Widen(const int8_t* first, const int8_t* second, uint32_t* target, const Wi
       WidenQuad(other, task.offset, target + 1);
     }
   }
-#endif
 }
 
-SPRAT_INLINE void WidenNine(const int8_t* top, int32_t stride, uint32_t offset, uint32_t* target) {
-  const int8_t* middle = top + stride;
-  const int8_t* bottom = middle + stride;
-  const uint32_t quads[] = {
-      LoadQuad(top),
-      LoadQuad(top + 3),
-      LoadUnaligned<uint16_t>(top + 7) | LoadQuad(middle) << 16,
-      LoadQuad(middle + 2),
-      LoadQuad(middle + 5) >> 8 | LoadQuad(bottom) << 24,
-      LoadQuad(bottom + 1),
-      LoadQuad(bottom + 5),
-  };
-#pragma GCC unroll 7
-  for (int i = 0; i < 7; ++i) WidenQuad(quads[i], offset, target + 4 * i);
-  target[2] &= 0xFFFFU;  // The head is three bytes.
+void CopyRows(const int8_t* source, int8_t* target, const CopyTask& task) {
+  for (int32_t row = 0; row < task.rows; ++row) {
+    __builtin_memcpy(target + row * task.target_stride, source + row * task.source_stride,
+                     static_cast<size_t>(task.bytes));
+  }
 }
+
+void WidenNines(const int8_t* source, uint32_t* target, const NinesTask& task) {
+  for (int32_t pixel = 0; pixel < 2 * task.pairs; ++pixel) {
+    int8_t patch[27];
+    CopyRows(source + pixel * task.spacing, patch, {9, 3, task.source_stride, 9});
+    uint32_t* words = target + (pixel >> 1) * 28 + (pixel & 1);
+    for (int i = 0; i < 7; ++i) {
+      WidenQuad(LoadQuad(patch + Max(4 * i - 1, 0)), task.offset, words + 4 * i);
+    }
+    words[2] &= 0xFFFFU;  // The head is three bytes.
+  }
+}
+
+#endif  // SPRAT_HAS_DSP
 
 uint32_t InsideCount(int32_t size, int32_t filter, int32_t dilation) {
   return static_cast<uint32_t>(Max<int32_t>(size - (filter - 1) * dilation, 0));
@@ -72,9 +107,8 @@ PatchReader::PatchReader(const PatchParams& params, const int8_t* input)
           InsideCount(params.window.input_w, params.window.filter_w, params.window.dilation_w)),
       offset_(Pair(params.offset, params.offset)) {}
 
-SPRAT_INLINE PatchReader::Corner PatchReader::Next() {
+void PatchReader::Advance() {
   const Window& w = p_.window;
-  const Corner corner = next_;
   next_.x += w.stride_w;
   if (__builtin_expect(--columns_left_ == 0, false)) {
     columns_left_ = w.output_w;
@@ -86,7 +120,6 @@ SPRAT_INLINE PatchReader::Corner PatchReader::Next() {
       next_.image += w.input_h * w.input_w * w.input_c;
     }
   }
-  return corner;
 }
 
 SPRAT_INLINE const int8_t* PatchReader::Inside(const Corner& corner) const {
@@ -97,31 +130,35 @@ SPRAT_INLINE const int8_t* PatchReader::Inside(const Corner& corner) const {
   return corner.image + (corner.y * p_.window.input_w + corner.x) * p_.window.input_c;
 }
 
-void PatchReader::CopyAt(const Corner& corner, int8_t* target) const {
+SPRAT_INLINE void PatchReader::CopyWindow(int8_t* target) const {
   const Window& w = p_.window;
-  if (Inside(corner) == nullptr) __builtin_memset(target, p_.padding, static_cast<size_t>(depth_));
+  if (Inside(next_) == nullptr) __builtin_memset(target, p_.padding, static_cast<size_t>(depth_));
+  const int32_t top = next_.y < 0 ? DivideRoundingUp(-next_.y, w.dilation_h) : 0;
+  const int32_t rows = Min(w.filter_h, DivideRoundingUp(w.input_h - next_.y, w.dilation_h)) - top;
+  if (rows <= 0) return;
+  const int32_t image_row = w.input_w * w.input_c;
+  const int32_t patch_row = w.filter_w * w.input_c;
+  const int8_t* source = next_.image + (next_.y + top * w.dilation_h) * image_row;
   // Adjacent columns are copied together.
   const int32_t together = w.dilation_w == 1 ? w.filter_w : 1;
-  const int32_t target_stride = w.filter_w * w.input_c;
   for (int32_t column = 0; column < w.filter_w; column += together) {
-    const int32_t x = corner.x + column * w.dilation_w;
+    const int32_t x = next_.x + column * w.dilation_w;
     const int32_t left = Max<int32_t>(x, 0);
     const int32_t count = Min(x + together, w.input_w) - left;
     if (count <= 0) continue;
-    const int32_t bytes = count * w.input_c;
-    int32_t at = (column + left - x) * w.input_c;
-    for (int32_t y = corner.y; at < depth_; y += w.dilation_h, at += target_stride) {
-      if (static_cast<uint32_t>(y) >= static_cast<uint32_t>(w.input_h)) continue;
-      __builtin_memcpy(target + at, corner.image + (y * w.input_w + left) * w.input_c,
-                       static_cast<size_t>(bytes));
-    }
+    CopyRows(source + left * w.input_c, target + top * patch_row + (column + left - x) * w.input_c,
+             {count * w.input_c, rows, WrappingMultiply(w.dilation_h, image_row), patch_row});
   }
 }
 
 void PatchReader::Copy(int8_t* target) {
-  if (p_.layout != PatchLayout::kPixels) return CopyAt(Next(), target);
-  __builtin_memcpy(target, next_.image, static_cast<size_t>(depth_));
-  next_.image += depth_;
+  if (p_.layout == PatchLayout::kPixels) {
+    CopyRows(next_.image, target, {depth_, 1, 0, 0});
+    next_.image += depth_;
+  } else {
+    CopyWindow(target);
+    Advance();
+  }
 }
 
 void PatchReader::WidenRuns(const int8_t* source, int32_t spacing, int32_t pairs,
@@ -144,26 +181,36 @@ void PatchReader::WidenRuns(const int8_t* source, int32_t spacing, int32_t pairs
   Widen(source, source + spacing, target, task);
 }
 
-SPRAT_INLINE void PatchReader::WidenPair(uint32_t* target) {
+SPRAT_INLINE int32_t PatchReader::WidenInside(int32_t most, uint32_t* target) {
   const Window& w = p_.window;
-  const Corner corners[] = {Next(), Next()};
-  const int8_t* first = Inside(corners[0]);
-  const int8_t* second = Inside(corners[1]);
-  if (first != nullptr && second != nullptr && p_.layout != PatchLayout::kBytes) {
-    const int32_t stride = WrappingMultiply(w.dilation_h, w.input_w * w.input_c);
-    if (p_.layout == PatchLayout::kQuads) {
-      Widen(first, second, target, {w.filter_w * w.input_c >> 2, w.filter_h, stride, 0, offset_});
-    } else {
-      WidenNine(first, stride, offset_, target);
-      WidenNine(second, stride, offset_, target + 1);
+  const int8_t* source = Inside(next_);
+  if (source == nullptr || p_.layout == PatchLayout::kBytes) return 0;
+  const auto inside = DivideRoundingUp(static_cast<int32_t>(inside_w_) - next_.x, w.stride_w);
+  const int32_t pairs = Min<int32_t>(most, Min(inside, columns_left_) >> 1);
+  if (pairs == 0) return 0;
+
+  const int32_t spacing = w.stride_w * w.input_c;
+  const int32_t stride = WrappingMultiply(w.dilation_h, w.input_w * w.input_c);
+  if (p_.layout == PatchLayout::kNine) {
+    WidenNines(source, target, {pairs, spacing, stride, offset_});
+  } else {
+    const WidenTask task = {w.filter_w * w.input_c >> 2, w.filter_h, stride, 0, offset_};
+    for (int32_t i = 0; i < 2 * pairs; i += 2, target += depth_) {
+      Widen(source + i * spacing, source + (i + 1) * spacing, target, task);
     }
-    return;
   }
+  next_.x += (2 * pairs - 1) * w.stride_w;
+  columns_left_ -= 2 * pairs - 1;
+  Advance();
+  return pairs;
+}
+
+SPRAT_INLINE void PatchReader::WidenCopies(uint32_t* target) {
   // Widening starts far enough below the copies never to catch up with them.
   const int32_t spacing = 4 * QuadsOf(depth_);
   int8_t* bytes = reinterpret_cast<int8_t*>(target) + 3 * spacing + 4;
-  CopyAt(corners[0], bytes);
-  CopyAt(corners[1], bytes + spacing);
+  Copy(bytes);
+  Copy(bytes + spacing);
   WidenRuns(bytes, spacing, 1, target);
 }
 
@@ -173,7 +220,15 @@ void PatchReader::WidenPairs(int32_t pairs, uint32_t* target) {
     next_.image += 2 * pairs * depth_;
     return;
   }
-  for (; pairs > 0; --pairs, target += 4 * QuadsOf(depth_)) WidenPair(target);
+  while (pairs > 0) {
+    int32_t done = WidenInside(pairs, target);
+    if (done == 0) {
+      WidenCopies(target);
+      done = 1;
+    }
+    pairs -= done;
+    target += done * 4 * QuadsOf(depth_);
+  }
 }
 
 }  // namespace sprat::dsp

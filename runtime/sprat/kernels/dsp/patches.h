@@ -50,10 +50,8 @@ class PatchReader {
  public:
   PatchReader(const PatchParams& params, const int8_t* input);
 
-  int32_t depth() const { return depth_; }
-
   void WidenPairs(int32_t pairs, uint32_t* target);
-  // The next patch as depth() bytes.
+  // The next patch as it is.
   void Copy(int8_t* target);
 
  private:
@@ -64,11 +62,14 @@ class PatchReader {
     int32_t x;
   };
 
-  Corner Next();
+  void Advance();
   // The window's first byte, or null if it needs padding.
   const int8_t* Inside(const Corner& corner) const;
-  void CopyAt(const Corner& corner, int8_t* target) const;
-  void WidenPair(uint32_t* target);
+  void CopyWindow(int8_t* target) const;
+  // Widens the next pairs straight from the input, while they need no padding. Returns how many.
+  int32_t WidenInside(int32_t most, uint32_t* target);
+  // Widens the next pair, whatever it is.
+  void WidenCopies(uint32_t* target);
   // Widens pairs of patches that are runs of bytes, `spacing` apart.
   void WidenRuns(const int8_t* source, int32_t spacing, int32_t pairs, uint32_t* target) const;
 
