@@ -7,17 +7,6 @@
 #include <utility>
 
 namespace sprat {
-namespace {
-
-std::optional<std::string> VariableOf(const Editor& editor, const GraphOperator& op) {
-  if (op.code != Op::kReadVariable && op.code != Op::kAssignVariable) return std::nullopt;
-  const GraphOperator* handle = editor.Producer(op.input(0));
-  if (handle == nullptr || handle->code != Op::kVarHandle || !handle->options.Has("shared_name"))
-    return std::nullopt;
-  return handle->options.GetText("shared_name");
-}
-
-}  // namespace
 
 std::vector<Order> FindPredecessors(const Editor& editor) {
   std::vector<Order> all(editor.operators().size());
@@ -29,7 +18,7 @@ std::vector<Order> FindPredecessors(const Editor& editor) {
     Order& before = all[i];
     for (const int32_t input : op.inputs) before.push_back(input >= 0 ? writers[input] : -1);
     for (const int32_t output : op.outputs) writers[output] = i;
-    if (const std::optional<std::string> variable = VariableOf(editor, op)) {
+    if (const std::optional<std::string> variable = editor.VariableOf(op)) {
       before.push_back(std::exchange(accesses.try_emplace(*variable, barrier).first->second, i));
     } else if (!editor.IsPure(op)) {
       for (const auto& [name, access] : std::exchange(accesses, {})) before.push_back(access);

@@ -61,6 +61,14 @@ bool Editor::IsPure(const GraphOperator& op) const {
              op.inputs, [&](int32_t input) { return input >= 0 && tensor(input).is_variable; });
 }
 
+std::optional<std::string> Editor::VariableOf(const GraphOperator& op) const {
+  if (op.code != Op::kReadVariable && op.code != Op::kAssignVariable) return std::nullopt;
+  const GraphOperator* handle = Producer(op.input(0));
+  if (handle == nullptr || handle->code != Op::kVarHandle || !handle->options.Has("shared_name"))
+    return std::nullopt;
+  return handle->options.GetText("shared_name");
+}
+
 bool Editor::IsPlainConstant(int32_t index) const {
   return index >= 0 && tensor(index).constant() && !tensor(index).palette &&
          std::cmp_greater_equal(tensor(index).data.size(), tensor(index).bytes());

@@ -4,6 +4,8 @@
 #define COMPILER_PASSES_EDITOR_H_
 
 #include <cstdint>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "compiler/graph/graph.h"
@@ -40,6 +42,8 @@ class Editor {
 
   // Its outputs depend on its inputs alone, and it has no other effect.
   bool IsPure(const GraphOperator& op) const;
+  // The name of the variable that it reads or assigns, where that can be told.
+  std::optional<std::string> VariableOf(const GraphOperator& op) const;
   // Present, constant and not compressed.
   bool IsPlainConstant(int32_t tensor) const;
   // Stored values mean the same in both.

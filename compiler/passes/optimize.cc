@@ -33,7 +33,7 @@ constexpr Pass kPasses[] = {
      "copies removed or made reshapes: {}"},
     {"dead_channels", &PassSwitches::dead_channels, RemoveDeadChannels, "filters removed: {}"},
     {"delay_reads", &PassSwitches::delay_reads, DelayReads, "variable reads moved: {}"},
-    {"reorder", &PassSwitches::reorder, Reorder, "bytes off the peak of live tensors: {}"},
+    {"reorder", &PassSwitches::reorder, Reorder, "operators moved: {}"},
 };
 
 // The most that one operator may need for its result to be computed now.

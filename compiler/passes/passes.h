@@ -24,7 +24,6 @@ int64_t FuseActivations(Editor& editor, const PassInputs& inputs);
 int64_t MergeDepthwise(Editor& editor, const PassInputs& inputs);
 int64_t RemoveDeadChannels(Editor& editor, const PassInputs& inputs);
 int64_t DelayReads(Editor& editor, const PassInputs& inputs);
-// Returns the bytes by which the peak of live tensors fell.
 int64_t Reorder(Editor& editor, const PassInputs& inputs);
 
 }  // namespace sprat

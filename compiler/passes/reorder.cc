@@ -1,9 +1,11 @@
 // Looks for an order of operators with a lower peak of live tensors. The best is NP-hard to find;
 // the candidates finish one branch before they start another, which also keeps chains together for
-// row streaming. The model's own order stays unless one is strictly better.
+// row streaming. The model's own order stays unless one has a lower peak, or the same with fewer
+// breaks in its chains.
 #include <algorithm>
 #include <functional>
 #include <numeric>
+#include <utility>
 
 #include "compiler/passes/dependencies.h"
 #include "compiler/passes/passes.h"
@@ -62,6 +64,14 @@ int64_t PeakOf(const Editor& editor, const Order& order) {
   LiveBytes live(editor);
   for (const int32_t op : order) live.Run(editor.operators()[op]);
   return live.peak();
+}
+
+// How many operators do not read the result of the one before.
+int64_t CountBreaks(const std::vector<Order>& predecessors, const Order& order) {
+  int64_t breaks = 0;
+  for (size_t i = 1; i < order.size(); ++i)
+    breaks += std::ranges::binary_search(predecessors[order[i]], order[i - 1]) ? 0 : 1;
+  return breaks;
 }
 
 // Takes first the branch whose peak is furthest above what it leaves behind, as is best for a tree.
@@ -124,6 +134,9 @@ Order Hasten(const Editor& editor, const std::vector<Order>& predecessors, const
 }  // namespace
 
 int64_t Reorder(Editor& editor, const PassInputs& /*inputs*/) {
+  // Variables are updated in place where their steps stay together, which saves more.
+  if (std::ranges::count(editor.operators(), Op::kAssignVariable, &GraphOperator::code) != 0)
+    return 0;
   const std::vector<Order> predecessors = FindPredecessors(editor);
   Order given(predecessors.size());
   std::iota(given.begin(), given.end(), 0);
@@ -131,11 +144,11 @@ int64_t Reorder(Editor& editor, const PassInputs& /*inputs*/) {
                                    DepthFirst(editor, predecessors, true)};
   for (size_t i = 0, plain = candidates.size(); i < plain; ++i)
     candidates.push_back(Hasten(editor, predecessors, candidates[i]));
-  const auto peak = [&](const Order& order) { return PeakOf(editor, order); };
-  const Order& best = *std::ranges::min_element(candidates, {}, peak);
-  const int64_t saved = peak(given) - peak(best);
+  const Order& best = *std::ranges::min_element(candidates, {}, [&](const Order& order) {
+    return std::pair(PeakOf(editor, order), CountBreaks(predecessors, order));
+  });
   ApplyOrder(best, editor);
-  return saved;
+  return std::ranges::count_if(given, [&](int32_t i) { return best[i] != i; });
 }
 
 }  // namespace sprat
