@@ -2,9 +2,10 @@ find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 list(FILTER sources EXCLUDE REGEX "/toolkit/assets/")
 add_library(sprat_toolkit STATIC ${sources})
 target_link_libraries(sprat_toolkit PUBLIC sprat_compiler Threads::Threads
-                      PRIVATE nlohmann_json::nlohmann_json PkgConfig::xxhash)
+                      PRIVATE nlohmann_json::nlohmann_json PkgConfig::xxhash PkgConfig::zip)

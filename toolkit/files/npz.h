@@ -1,0 +1,28 @@
+// NumPy's .npz format: a zip archive of .npy files.
+#ifndef TOOLKIT_FILES_NPZ_H_
+#define TOOLKIT_FILES_NPZ_H_
+
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "toolkit/data/array.h"
+
+namespace sprat {
+
+struct Npz {
+  std::map<std::string, Array> arrays;        // By name, without ".npy".
+  std::map<std::string, std::string> others;  // The other members, which NumPy gives as bytes.
+};
+
+bool IsNpz(std::string_view contents);
+
+// Throws an Error that does not name the file.
+Npz ParseNpz(std::string_view contents);
+
+// Compressed. The same arrays always give the same bytes.
+std::string FormatNpz(const Npz& npz);
+
+}  // namespace sprat
+
+#endif  // TOOLKIT_FILES_NPZ_H_
