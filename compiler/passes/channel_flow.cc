@@ -9,6 +9,8 @@ using Constants = std::vector<std::optional<int32_t>>;
 
 // Larger tensors are not run to find their constant channels.
 constexpr int64_t kMostProbedElements = 1 << 22;
+// Keeps the tables for each tensor small.
+constexpr int32_t kMostChannels = 1 << 17;
 
 // None of these can fail on data, so a channel that nothing needs may hold anything.
 constexpr Op kPlainCarriers[] = {Op::kAbs,       Op::kAveragePool2d,  Op::kElu,
@@ -28,8 +30,8 @@ int32_t LastAxis(const GraphTensor& tensor) {
 
 bool HasChannels(const GraphTensor& tensor) {
   return (tensor.type == DataType::kInt8 || tensor.type == DataType::kInt16) &&
-         !tensor.shape.empty() && tensor.elements() > 0 && tensor.quantization.scales.size() == 1 &&
-         !tensor.constant();
+         !tensor.shape.empty() && tensor.elements() > 0 && tensor.shape.back() <= kMostChannels &&
+         tensor.quantization.scales.size() == 1 && !tensor.constant();
 }
 
 bool HasPlainWeights(const Editor& editor, const GraphOperator& op) {
@@ -144,6 +146,7 @@ Constants BoundLayer(const Editor& editor, const GraphOperator& op, const Operat
   Constants constants(filters);
   for (int32_t c = 0; c < filters; ++c)
     constants[c] = CommonResult(editor.Output(op), facts.layer, c, lows[c], highs[c]);
+  if (std::ranges::none_of(constants, &std::optional<int32_t>::has_value)) return {};
   return constants;
 }
 
@@ -152,6 +155,9 @@ Constants BoundLayer(const Editor& editor, const GraphOperator& op, const Operat
 void ProbeConstants(const Editor& editor, const GraphOperator& op,
                     const std::vector<int32_t>& inputs, std::vector<TensorChannels>& tensors) {
   TensorChannels& to = tensors[op.outputs[0]];
+  if (std::ranges::any_of(inputs, [&](int32_t input) { return tensors[input].constants.empty(); }))
+    return;
+  to.constants.resize(to.count);
   std::vector<int32_t> candidates;
   for (int32_t c = 0; c < to.count; ++c) {
     if (!to.constants[c] && std::ranges::all_of(inputs, [&](int32_t input) {
@@ -203,14 +209,14 @@ ChannelFlow TraceChannels(const Editor& editor) {
       to = flow.tensors[inputs[0]];
       continue;
     }
-    if (facts.role == ChannelRole::kCarrier) {
-      to.constants.resize(to.count);
-    } else if (auto layer = DescribeLayer(Isolate(editor.subgraph(), op))) {
+    if (facts.role != ChannelRole::kCarrier) {
+      std::optional<LayerFacts> layer = DescribeLayer(Isolate(editor.subgraph(), op));
+      if (!layer) {
+        facts.role = ChannelRole::kOpaque;
+        continue;
+      }
       facts.layer = std::move(*layer);
       to.constants = BoundLayer(editor, op, facts, flow.tensors[inputs[0]]);
-    } else {
-      facts.role = ChannelRole::kOpaque;
-      continue;
     }
     if (facts.role != ChannelRole::kMixer) ProbeConstants(editor, op, inputs, flow.tensors);
   }

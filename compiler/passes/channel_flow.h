@@ -28,7 +28,7 @@ struct TensorChannels {
   // Element i is in channel i % count. The last axis is a multiple of that, and longer only after
   // a flattening RESHAPE.
   int32_t count = 1;
-  // Empty if no channel is constant.
+  // May be empty if no channel is constant.
   std::vector<std::optional<int32_t>> constants;
 
   std::optional<int32_t> Constant(int64_t channel) const {

@@ -107,6 +107,29 @@ TEST(Optimize, KeepsASliceThatReverses) {
   EXPECT_EQ(OptimizeAndCompare(m).Operators(), "STRIDED_SLICE ABS");
 }
 
+TEST(Optimize, ReshapesToAScalar) {
+  ModelBuilder m;
+  const int x = m.Reshape(m.Input({DataType::kFloat32, {1, 1}}), {1});
+  m.Output(m.Add(Op::kSqueeze, {x}, m.Reshaped(x, {})));
+  const Optimized result = OptimizeAndCompare(m);
+  EXPECT_EQ(result.Operators(), "RESHAPE");
+  EXPECT_TRUE(result.OutputOf(0).shape.empty());
+}
+
+TEST(Optimize, LeavesASubgraphThatIsCalledWithDifferingConstants) {
+  const GraphTensor value{DataType::kFloat32, {2}};
+  ModelBuilder m;
+  const int callee = m.AddSubgraph();
+  m.Output(m.Add(Op::kAbs, {m.Add(Op::kNeg, {m.Input(value)}, value)}, value));
+  m.SelectSubgraph(0);
+  const int condition = m.Input({DataType::kBool, {1}});
+  for (int call = 0; call < 2; ++call) {
+    m.Output(m.Add(Op::kIf, {condition, m.RandomConstant(value)}, value,
+                   {{"then_subgraph_index", callee}, {"else_subgraph_index", callee}}));
+  }
+  EXPECT_EQ(OptimizeAndCompare(m).graph.subgraphs[callee].operators.size(), 2U);
+}
+
 TEST(Optimize, FinishesOneWideBranchBeforeTheNext) {
   ModelBuilder m;
   const int x = m.Input(kImage);
