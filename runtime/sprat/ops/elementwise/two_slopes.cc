@@ -36,9 +36,7 @@ SPRAT_COLD bool Analyze(OpContext& op, TypeSet types, UnaryLayer* layer, TwoSlop
   if (!AnalyzeQuantizedUnary(op, types, layer)) return false;
   const Op code = op.code();
   const Tensor& output = layer->output;
-  // The format divides in double for ABS, and in float otherwise.
-  const double ratio = code == Op::kAbs ? double{layer->input.scale()} / output.scale()
-                                        : layer->input.scale() / output.scale();
+  const double ratio = double{layer->input.scale()} / output.scale();
   slopes->input_zero_point = layer->input.zero_point();
   slopes->positive = MakeResultStage(op, Slope(code == Op::kNeg ? -ratio : ratio, output.type),
                                      output, ClampOf(code));
@@ -49,7 +47,7 @@ SPRAT_COLD bool Analyze(OpContext& op, TypeSet types, UnaryLayer* layer, TwoSlop
   if (code != Op::kLeakyRelu) return true;
   const auto alpha = op.options().Get<float>(kAlphaField);
   if (!IsFinite(alpha)) return op.Invalid(SPRAT_TEXT("alpha must be finite"));
-  slopes->negative = Slope(layer->input.scale() * Abs(alpha) / output.scale(), output.type);
+  slopes->negative = Slope(double{layer->input.scale()} * Abs(alpha) / output.scale(), output.type);
   slopes->negative_sign = alpha < 0 ? -1 : 1;
   return true;
 }
