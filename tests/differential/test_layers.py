@@ -15,6 +15,12 @@ def test_conv(rng, form):
     return random_model(rng, form, Layers.conv)
 
 
+@pytest.mark.parametrize("form", ["int8", "int4", "int16", "int16_bias32"])
+@differential
+def test_extreme_multipliers_and_biases(rng, form):
+    return random_model(rng, form, Layers.extreme_channels)
+
+
 @pytest.mark.parametrize("form", CONV_FORMS)
 @differential
 def test_depthwise(rng, form):

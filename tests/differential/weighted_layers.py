@@ -86,6 +86,22 @@ class Layers:
         options = {"keep_num_dims": keep}
         self._weighted("FULLY_CONNECTED", x, (channels, depth), 0, shape, options, per_channel)
 
+    def extreme_channels(self):
+        """A pointwise layer whose channels range over every size of multiplier and bias."""
+        rng, dtype, channels = self.rng, self.form.activations, 70
+        x = self._feed(self._data((1, 1, 3, 2), -20, 20), scale=1.0)
+        wide = self.form.bias == "int64"
+        multipliers = 2 ** rng.uniform(-30 if wide else -34, 2, channels)
+        # Sums that reach the output's range, as far as the oracle does not overflow.
+        reach = np.minimum(np.iinfo(dtype).max / multipliers, 2.0 ** (44 if wide else 30))
+        weights = random_array(rng, (channels, 1, 1, 2), "int8", -3, 3)
+        w = self.model.constant(weights, self.form.weights, scale=multipliers)
+        bias = self.model.constant(
+            reach * rng.uniform(-1, 1, channels), self.form.bias, scale=multipliers
+        )
+        y = self.model.output((1, 1, 3, channels), dtype, scale=1.0)
+        self.model.op("CONV_2D", [x, w, bias], [y], stride_h=1, stride_w=1)
+
     def transpose_conv(self):
         size = (self._between(1, 4), self._between(1, 5))
         stride = (self._between(1, 3), self._between(1, 4))
@@ -189,10 +205,12 @@ class Layers:
     def _feed(self, data, **keywords):
         return self.model.input(data, sequence=self.invocations is not None, **keywords)
 
-    def _input(self, shape):
-        dtype = self.form.activations
+    def _data(self, shape, low=None, high=None):
         lead = () if self.invocations is None else (self.invocations,)
-        data = random_array(self.rng, (*lead, *shape), dtype)
+        return random_array(self.rng, (*lead, *shape), self.form.activations, low, high)
+
+    def _input(self, shape):
+        dtype, data = self.form.activations, self._data(shape)
         if not self.form.real:
             # Runs of an extreme find overflows that uniform data never reaches.
             data.ravel()[: data.size // 8] = self._pick((np.iinfo(dtype).min, np.iinfo(dtype).max))

@@ -14,6 +14,7 @@ LAYERS = (
     (Layers.conv, CONV_FORMS),
     (Layers.depthwise, CONV_FORMS),
     (Layers.fully_connected, CONV_FORMS),
+    (Layers.extreme_channels, ("int4", "int16", "int16_bias32")),
     (Layers.transpose_conv, ("float", "hybrid", "int8", "uint8", "int16")),
     (Layers.batch_matmul, ("float", "hybrid", "int8", "int16", "int16_by_16")),
     (Layers.lstm, ("float", "hybrid", "int8", "int16")),
