@@ -35,6 +35,16 @@ void AddPlanOptions(Arguments& arguments, CompileOptions* options) {
        .help = "Memory for activations apart from the arena; repeat it, fastest first",
        .repeats = true},
       [options](const std::string& text) { options->scratch_regions.push_back(ParseSize(text)); });
+  arguments.Add(
+      {"--decode-region", "SIZE", "Memory apart from the arena to decode compressed weights into"},
+      &options->decode_region);
+  arguments.Add(
+      {.names = "--custom-op",
+       .value_name = "NAME[,PERSISTENT[,SCRATCH]]",
+       .help =
+           "A custom operator that the firmware supplies, and the bytes that a layer of it needs",
+       .repeats = true},
+      [options](const std::string& text) { options->custom_ops.push_back(ParseCustomOp(text)); });
   arguments.Flag("--keep-inputs", "Keep the inputs intact through an invocation",
                  &options->keep_inputs);
   arguments.Add({"--signature", "KEY", "The entry point, if not the main subgraph"},

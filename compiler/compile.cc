@@ -10,13 +10,20 @@
 
 namespace sprat {
 
+std::vector<RegionSpec> RegionsOf(const CompileOptions& options) {
+  std::vector<RegionSpec> regions;
+  for (const uint32_t bytes : options.scratch_regions) regions.push_back({bytes});
+  if (options.decode_region > 0) regions.push_back({options.decode_region, true});
+  if (regions.size() >= kMaxScratchRegions) {
+    throw Error(fmt::format("there can be {} regions at most", kMaxScratchRegions - 1));
+  }
+  return regions;
+}
+
 GeneratedCode Compile(Bytes model, const CompileOptions& options) {
   if (!IsCIdentifier(options.name)) {
     throw Error(fmt::format("the name {} is not a C identifier: use letters, digits and _",
                             CStringLiteral(options.name)));
-  }
-  if (options.scratch_regions.size() >= kMaxScratchRegions) {
-    throw Error(fmt::format("there can be {} scratch regions at most", kMaxScratchRegions - 1));
   }
   if (options.interpreter) return EmitInterpreter(model, options);
   const Plan plan = MakePlan(model, options);

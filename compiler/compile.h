@@ -16,6 +16,14 @@
 
 namespace sprat {
 
+// A custom operator that the firmware will supply, and the most that one layer of it asks for.
+// Each of its requests counts rounded up to 16.
+struct CustomOpSpec {
+  std::string name;
+  uint32_t persistent_bytes = 0;
+  uint32_t scratch_bytes = 0;
+};
+
 struct CompileOptions {
   Target target = Target::kHost;
   Goal goal = Goal::kSpeed;
@@ -34,7 +42,18 @@ struct CompileOptions {
   std::optional<uint32_t> ram_limit;
   // Sizes of memory for activations apart from the arena, fastest first.
   std::vector<uint32_t> scratch_regions;
+  // The size of one more region, for decoded constants alone.
+  uint32_t decode_region = 0;
+  std::vector<CustomOpSpec> custom_ops;
 };
+
+struct RegionSpec {
+  uint32_t bytes;
+  bool decoded_only = false;
+};
+
+// The scratch regions and then the decode region. Throws Error if there are too many.
+std::vector<RegionSpec> RegionsOf(const CompileOptions& options);
 
 struct GeneratedCode {
   std::map<std::string, std::string> files;  // Text by path inside the folder.

@@ -8,33 +8,51 @@
 #include "compiler/emit/c_text.h"
 #include "compiler/emit/interface.h"
 #include "compiler/error.h"
+#include "compiler/interpreter_options.h"
 #include "compiler/plan/layout.h"
 #include "compiler/plan/lower.h"
 #include "compiler/plan/make_plan.h"
 #include "compiler/registry.h"
-#include "sprat/operators.h"
+#include "sprat/model/compression_format.h"
 
 namespace sprat {
 namespace {
 
 class RegistrationCollector final : public Observer {
  public:
-  void OnOperatorPrepared(OpContext& /*op*/, const Registration& chosen) override {
+  explicit RegistrationCollector(const Resolver& resolver) : resolver_(resolver) {}
+
+  void OnOperatorPrepared(OpContext& op, const Registration& chosen) override {
+    if (used.empty()) {
+      for (const std::string_view name : {compression_format::kMetadataName, kOfflinePlanName}) {
+        if (op.model().FindMetadata(name.data()).empty()) continue;
+        used.insert(resolver_.Find(Op::kCustom, {name.data(), name.size()}, kAnyVersion));
+      }
+    }
     used.insert(&chosen);
   }
 
-  // They point into one array, so this is the resolver's order.
+  // Those of one operator point into one array, so they are in the resolver's order.
   std::set<const Registration*> used;
+
+ private:
+  const Resolver& resolver_;
 };
 
 std::string ResolverText(const std::set<const Registration*>& used, RuntimeSources& sources) {
   std::string declarations;
   std::string rows;
   for (const Registration* registration : used) {
+    const char* custom = registration->custom_name;
+    if (registration->prepare == &PrepareCustom) {
+      sources.AddDefinitionOf("PrepareCustom");
+      rows += fmt::format("    sprat::Register({}, {}),\n", CStringLiteral(custom),
+                          CustomOpSymbol(custom));
+      continue;
+    }
     const std::string prepare = fmt::format("Prepare{}", FindRegistryEntry(*registration).name);
     sources.AddDefinitionOf(prepare);
     declarations += fmt::format("bool {}(OpContext& op);\n", prepare);
-    const char* custom = registration->custom_name;
     rows += fmt::format("    {{sprat::Op({}), {}, sprat::{}}},\n",
                         static_cast<int32_t>(registration->code),
                         custom != nullptr ? CStringLiteral(custom) : "nullptr", prepare);
@@ -87,6 +105,10 @@ std::string OptionsText(const CompileOptions& options) {
         "  const sprat::MutableBytes regions[] = {{{}}};\n  options.scratch_regions = regions;\n",
         regions);
   }
+  if (options.decode_region > 0) {
+    text += fmt::format("  options.decode_region = {{Region(arena, {}), {}}};\n",
+                        options.scratch_regions.size(), options.decode_region);
+  }
   return text;
 }
 
@@ -94,7 +116,7 @@ std::string InitText(const Interface& interface, size_t model_bytes) {
   const CompileOptions& options = interface.options;
   const uint32_t header = InterpreterHeaderBytes(options);
   const uint32_t offset = RoundUp<uint32_t>(
-      static_cast<uint32_t>(options.scratch_regions.size()) * kRegionPointerBytes, kArenaAlignment);
+      static_cast<uint32_t>(RegionsOf(options).size()) * kRegionPointerBytes, kArenaAlignment);
   return fmt::format(R"(
 static sprat::Interpreter& InterpreterIn(void* arena) {{
   static_assert(sizeof(sprat::Interpreter) <= {1} - {2}, "this folder is for another target");
@@ -151,26 +173,19 @@ int {0}_invoke_step(void* arena, uint32_t* step) {{
 uint32_t InterpreterHeaderBytes(const CompileOptions& options) {
   // `generic` may have pointers of either size.
   const bool wide = options.target == Target::kHost || options.target == Target::kGeneric;
-  const auto regions = static_cast<uint32_t>(options.scratch_regions.size());
+  const auto regions = static_cast<uint32_t>(RegionsOf(options).size());
   return RoundUp(regions * kRegionPointerBytes, kArenaAlignment) + (wide ? 128 : 64);
 }
 
 GeneratedCode EmitInterpreter(Bytes model, const CompileOptions& options) {
-  const Resolver resolver = options.reference ? kReferenceOperators : OperatorsFor(options.target);
-  HostOptions host = {.load = LoadOptionsFor(options), .resolver = &resolver};
-  Plan ports = Lower(model, host);
+  InterpreterOptions host(options);
+  Plan ports = Lower(model, *host);
   SelectEntry(ports, options.signature);
 
-  std::vector<AlignedBytes> memory;
-  std::vector<MutableBytes> regions;
-  for (const uint32_t bytes : options.scratch_regions) {
-    regions.push_back(memory.emplace_back(bytes).span());
-  }
-  RegistrationCollector collector;
-  host.load.scratch_regions = {regions.data(), regions.size()};
-  host.load.observer = &collector;
-  const MemoryUse use = HostInterpreter(model, host)->memory_use();
-
+  RegistrationCollector collector(*host->resolver);
+  host->load.observer = &collector;
+  const MemoryUse use = HostInterpreter(model, *host)->memory_use();
+  const std::vector<RegionSpec> regions = RegionsOf(options);
   const Interface interface = {options,
                                ports.entries,
                                InterpreterHeaderBytes(options) + use.arena_bytes,
@@ -189,6 +204,10 @@ GeneratedCode EmitInterpreter(Bytes model, const CompileOptions& options) {
     code += HookObserver(options.name);
   }
   code += RegionFunctions(interface) + InitText(interface, model.size());
+  if (!options.custom_ops.empty()) {
+    code += fmt::format("\nvoid {}_release(void* arena) {{ InterpreterIn(arena).Unload(); }}\n",
+                        options.name);
+  }
   for (size_t i = 0; i < ports.entries.size(); ++i) code += EntryFunctions(interface, i);
   GeneratedCode folder =
       AssembleFolder(interface, {.headers = headers, .constants = model, .code = code}, sources);

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <set>
 
+#include "compiler/declared_operators.h"
 #include "compiler/emit/c_text.h"
 #include "compiler/emit/interface.h"
 #include "compiler/emit/runtime_sources.h"
@@ -63,10 +64,15 @@ class StepPrinter {
  private:
   // Both return the step's kernel and parameters as initializers.
   std::string PrintStep(const PlanStep& step) {
-    kernels.insert(step.kernel.name);
     params_bytes += static_cast<uint32_t>(step.params.size());
     text += fmt::format("\n{}const uint32_t kParams{}[] = {};\n", Describe(step), count_,
                         WordsInitializer({step.params.data(), step.params.size()}));
+    if (std::string_view(step.kernel.name) == "StartCustom") {
+      return fmt::format(
+          "[](sprat::Step step) {{ return sprat::StartCustom(step, {}); }}, kParams{}",
+          CustomOpSymbol(step.op_name), count_++);
+    }
+    kernels.insert(step.kernel.name);
     if (layer_hooks_ && !step.operators.empty()) {
       return fmt::format("Hooked<sprat::{}, {}, {}>, kParams{}", step.kernel.name, step.subgraph,
                          step.operators[0], count_++);
@@ -190,6 +196,13 @@ GeneratedCode EmitSteps(const Plan& plan, const CompileOptions& options) {
   }
 
   std::vector<std::string> headers = {"sprat/compiled/steps.h"};
+  if (!options.custom_ops.empty()) {
+    headers.emplace_back("sprat/custom/node.h");
+    printer.PrintTable("kReleaseSteps", plan.release_steps);
+    functions += fmt::format(
+        "\nvoid {}_release(void* arena) {{ sprat::RunSteps(kReleaseSteps, MemoryOf(arena)); }}\n",
+        options.name);
+  }
   if (printer.kernels.contains("RunStream")) headers.emplace_back("sprat/compiled/stream.h");
   std::string declarations;
   RuntimeSources sources;

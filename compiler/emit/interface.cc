@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "compiler/declared_operators.h"
 #include "compiler/embedded_files.h"
 #include "compiler/emit/c_text.h"
 #include "compiler/plan/layout.h"
@@ -102,6 +103,26 @@ int {0}_set_region(void* arena, int index, void* memory);
                             interface.options.name);
 }
 
+std::string CustomOpDeclarations(const CompileOptions& options) {
+  if (options.custom_ops.empty()) return "";
+  std::string symbols;
+  for (const CustomOpSpec& spec : options.custom_ops) {
+    symbols += fmt::format("extern const sprat::CustomOp {};\n", CustomOpSymbol(spec.name));
+  }
+  return fmt::format(R"(
+/* Calls the custom operators' `free`. Call it after a successful {0}_init, before the next. */
+void {0}_release(void* arena);
+
+#ifdef __cplusplus
+extern "C++" {{
+#include "sprat/custom_op.h"
+}}
+/* Define these, in a C++ file that includes this header. */
+{1}#endif
+)",
+                     options.name, symbols);
+}
+
 std::string HookDeclarations(const CompileOptions& options) {
   if (!options.layer_hooks) return "";
   return fmt::format(R"(
@@ -127,7 +148,8 @@ std::string HeaderText(const Interface& interface) {
                 "\n/* What a nonzero result means. */\nconst char* {}_error_text(int result);\n",
                 name)
           : "";
-  return fmt::format(R"({0}#ifndef SPRAT_GENERATED_{2}_H_
+  return fmt::format(
+      R"({0}#ifndef SPRAT_GENERATED_{2}_H_
 #define SPRAT_GENERATED_{2}_H_
 
 #include <stdint.h>
@@ -149,9 +171,9 @@ int {1}_init(void* arena);
 
 #endif
 )",
-                     Banner(interface.options), name, ToUpper(name), interface.arena_bytes,
-                     RegionDeclarations(interface), entries,
-                     error_text + HookDeclarations(interface.options));
+      Banner(interface.options), name, ToUpper(name), interface.arena_bytes,
+      RegionDeclarations(interface), entries,
+      error_text + HookDeclarations(interface.options) + CustomOpDeclarations(interface.options));
 }
 
 std::string CMakeText(const CompileOptions& options, const GeneratedCode& code) {
@@ -219,6 +241,7 @@ const char* {}_error_text(int result) {{
 )",
                         options.name);
   }
+  if (!options.custom_ops.empty()) sources.AddFile("sprat/custom_op.h");
   std::string includes;
   for (const std::string& header : headers) {
     includes += fmt::format("#include \"{}\"\n", header);

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "compiler/error.h"
-#include "compiler/graph/compression_format.h"
 #include "compiler/graph/graph.h"
+#include "sprat/model/compression_format.h"
 #include "sprat/model/model.h"
 
 namespace sprat {

@@ -3,9 +3,9 @@
 #include <tuple>
 
 #include "compiler/error.h"
-#include "compiler/graph/compression_format.h"
 #include "compiler/graph/graph.h"
 #include "compiler/graph/table_writer.h"
+#include "sprat/model/compression_format.h"
 #include "sprat/model/model.h"
 
 namespace sprat {

@@ -69,6 +69,9 @@ class Optimizer {
         if (op.code == Op::kConv2d || op.code == Op::kDepthwiseConv2d) op.custom_options = {};
       }
     }
+    // It names tensors by index, and the compiler plans memory itself.
+    std::erase_if(graph_.metadata,
+                  [](const GraphMetadata& entry) { return entry.name == kOfflinePlanName; });
     Subgraph& main = graph_.subgraphs[0];
     for (const auto& [index, shape] : options.input_shapes) {
       main.tensors[main.inputs[index]].shape.assign(shape.dims, shape.dims + shape.rank);

@@ -59,17 +59,17 @@ void WriteAddresses(const Plan& plan, PlanStep& step) {
 
 }  // namespace
 
-void LayOut(Plan& plan, const std::vector<uint32_t>& region_capacities) {
+void LayOut(Plan& plan, const std::vector<RegionSpec>& regions) {
   for (PlanBuffer& buffer : plan.buffers) buffer.address = {};
   GatherConstants(plan);
-  plan.state_offset = static_cast<uint32_t>(region_capacities.size()) * kRegionPointerBytes;
+  plan.state_offset = static_cast<uint32_t>(regions.size()) * kRegionPointerBytes;
   PlaceState(plan);
 
   // Entries never run at once, so each has all of the memory.
   plan.activation_bytes = plan.activation_bound = 0;
-  plan.region_bytes.assign(region_capacities.size(), 0);
+  plan.region_bytes.assign(regions.size(), 0);
   for (const PlanEntry& entry : plan.entries) {
-    const Placement placement = PlaceEntry(plan, entry, region_capacities);
+    const Placement placement = PlaceEntry(plan, entry, regions);
     WithinLimit(plan.scratch_offset + placement.arena_bytes, "arena");
     plan.activation_bytes = std::max<uint64_t>(plan.activation_bytes, placement.arena_bytes);
     plan.activation_bound = std::max<uint64_t>(plan.activation_bound, placement.bound);
@@ -82,6 +82,7 @@ void LayOut(Plan& plan, const std::vector<uint32_t>& region_capacities) {
   }
 
   for (PlanStep& step : plan.reset_steps) WriteAddresses(plan, step);
+  for (PlanStep& step : plan.release_steps) WriteAddresses(plan, step);
   for (PlanEntry& entry : plan.entries) {
     for (PlanStep& step : entry.steps) WriteAddresses(plan, step);
   }

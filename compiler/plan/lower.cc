@@ -11,6 +11,19 @@ namespace {
 
 std::string TextOf(Name name) { return {name.begin(), name.end()}; }
 
+PlanBuffer::Kind KindOf(BufferKind kind) {
+  switch (kind) {
+    case BufferKind::kState:
+      return PlanBuffer::Kind::kState;
+    case BufferKind::kScratch:
+      return PlanBuffer::Kind::kScratch;
+    case BufferKind::kDecoded:
+      return PlanBuffer::Kind::kDecoded;
+    default:
+      return PlanBuffer::Kind::kActivation;
+  }
+}
+
 bool MayJump(KernelFunction kernel) {
   return kernel == &Jump || kernel == &JumpUnless || kernel == &JumpIfDone || kernel == &LoopTest;
 }
@@ -90,13 +103,11 @@ class PlanBuilder {
 
   Plan Build(bool keep_inputs) {
     for (const BufferInfo& buffer : watcher_.buffers) {
-      plan_.AddBuffer(buffer.kind == BufferKind::kState     ? PlanBuffer::Kind::kState
-                      : buffer.kind == BufferKind::kScratch ? PlanBuffer::Kind::kScratch
-                                                            : PlanBuffer::Kind::kActivation,
-                      buffer.bytes);
+      plan_.AddBuffer(KindOf(buffer.kind), buffer.bytes);
     }
     const auto& header = RecordAt<ProgramHeader>(0);
     plan_.reset_steps = StepsFrom(header.first_reset_step);
+    plan_.release_steps = StepsFrom(header.first_release_step);
     for (uint32_t at = header.first_entry; at != 0; at = RecordAt<EntryRecord>(at).next) {
       plan_.entries.push_back(EntryOf(RecordAt<EntryRecord>(at)));
       plan_.entries.back().keep_inputs = keep_inputs;

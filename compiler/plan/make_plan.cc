@@ -7,6 +7,7 @@
 
 #include "compiler/emit/c_text.h"
 #include "compiler/error.h"
+#include "compiler/interpreter_options.h"
 #include "compiler/packing/packed_operators.h"
 #include "compiler/plan/copy_elision.h"
 #include "compiler/plan/layout.h"
@@ -33,25 +34,28 @@ void RestoreOrigins(Plan& plan) {
     if (!origins.empty()) step.operators = origins;
   };
   std::ranges::for_each(plan.reset_steps, restore);
+  std::ranges::for_each(plan.release_steps, restore);
   for (PlanEntry& entry : plan.entries) std::ranges::for_each(entry.steps, restore);
 }
 
 Plan OptimizeAndLower(Bytes model, const CompileOptions& options) {
-  HostOptions host = {.load = LoadOptionsFor(options), .resolver = &kReferenceOperators};
-  if (options.reference) return Lower(model, host);
-
+  InterpreterOptions host(options);
   // Errors and warnings have to speak of the user's model.
-  const std::vector<std::string> warnings = HostInterpreter(model, host).warnings();
+  const std::vector<std::string> warnings = HostInterpreter(model, *host).warnings();
   PassReport report;
-  const std::vector<uint8_t> optimized = Optimize(model,
-                                                  {.target = options.target,
-                                                   .goal = options.goal,
-                                                   .input_shapes = options.input_shapes,
-                                                   .passes = options.passes},
-                                                  &report);
-  host.resolver = &PackedOperatorsFor(options.target);
-  host.load.compiler_extensions = report.skipped.empty();
-  Plan plan = Lower({optimized.data(), optimized.size()}, host);
+  std::vector<uint8_t> optimized;
+  if (!options.reference) {
+    optimized = Optimize(
+        model, {options.target, options.goal, options.input_shapes, host->resolver, options.passes},
+        &report);
+    model = {optimized.data(), optimized.size()};
+  }
+  const DeclaredOperators operators(
+      options.custom_ops, DeclaredOperators::Use::kCompiled,
+      options.reference ? kReferenceOperators : PackedOperatorsFor(options.target));
+  host->resolver = &operators.resolver();
+  host->load.compiler_extensions = !options.reference && report.skipped.empty();
+  Plan plan = Lower(model, *host);
   plan.warnings = warnings;
   plan.passes = std::move(report);
   RestoreOrigins(plan);
@@ -96,12 +100,12 @@ Plan LowerAndSimplify(Bytes model, const CompileOptions& options) {
 
 // Lays the plan out, with moves if they are worth their time.
 Plan Finish(Plan plan, const CompileOptions& options) {
-  LayOut(plan, options.scratch_regions);
+  LayOut(plan, RegionsOf(options));
   const uint32_t worthwhile = plan.arena_bytes() / 32;
   if (options.reference || plan.activation_bytes <= plan.activation_bound + worthwhile) return plan;
   Plan moved = plan;
   if (!InsertMoves(moved)) return plan;
-  LayOut(moved, options.scratch_regions);
+  LayOut(moved, RegionsOf(options));
   return moved.arena_bytes() + worthwhile < plan.arena_bytes() ? moved : plan;
 }
 
@@ -130,7 +134,7 @@ Plan Squeeze(const Plan& whole, const CompileOptions& options) {
   }
   for (const uint64_t budget : budgets) {
     if (smallest.arena_bytes() <= *options.ram_limit) break;
-    const bool hopeless = options.scratch_regions.empty() && budget > *options.ram_limit;
+    const bool hopeless = RegionsOf(options).empty() && budget > *options.ram_limit;
     if (hopeless && budget != *budgets.rbegin()) continue;
     Plan plan = whole;
     for (size_t i = 0; i < planners.size(); ++i) planners[i].Apply(budget, plan, plan.entries[i]);
@@ -158,16 +162,6 @@ Plan PlanWithinLimit(Bytes model, CompileOptions options) {
 }
 
 }  // namespace
-
-LoadOptions LoadOptionsFor(const CompileOptions& options) {
-  LoadOptions load;
-  load.target = options.target;
-  load.goal = options.goal;
-  load.keep_inputs = options.keep_inputs;
-  load.max_loop_iterations = options.max_loop_iterations;
-  load.input_shapes = {options.input_shapes.data(), options.input_shapes.size()};
-  return load;
-}
 
 void SelectEntry(Plan& plan, const std::string& signature) {
   if (signature.empty()) return;

@@ -12,9 +12,6 @@ namespace sprat {
 // The plan is laid out and verified. Ignores `options.interpreter`. Throws Error.
 Plan MakePlan(Bytes model, const CompileOptions& options);
 
-// Points into `options`, and has no scratch regions.
-LoadOptions LoadOptionsFor(const CompileOptions& options);
-
 // Puts the signature's entry first. Throws Error if there is none of that name.
 void SelectEntry(Plan& plan, const std::string& signature);
 

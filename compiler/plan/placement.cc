@@ -124,6 +124,14 @@ class Search {
     return best;
   }
 
+  // If not all fit, those that are used most get the room.
+  Attempt BestWithin(const std::vector<int32_t>& waiting, int64_t capacity) {
+    Attempt attempt = Best(waiting);
+    if (attempt.height <= capacity) return attempt;
+    const auto hottest = [](const Item& item) { return std::pair(item.hot, item.bytes); };
+    return Fit(Sorted(waiting, hottest), capacity);
+  }
+
  private:
   int64_t LowestFree(const Item& item, const std::vector<int64_t>& offsets) {
     taken_.clear();
@@ -174,7 +182,7 @@ class Search {
 }  // namespace
 
 Placement PlaceEntry(const Plan& plan, const PlanEntry& entry,
-                     const std::vector<uint32_t>& region_capacities) {
+                     const std::vector<RegionSpec>& regions) {
   const std::vector<Lifetime> lifetimes = ComputeLifetimes(plan, entry);
   const std::vector<Item> items = ListItems(plan, lifetimes);
   Placement placement = {.addresses = std::vector<Ref>(plan.buffers.size())};
@@ -192,17 +200,21 @@ Placement PlaceEntry(const Plan& plan, const PlanEntry& entry,
   };
 
   const auto bound = static_cast<int64_t>(placement.bound);
-  for (const uint32_t capacity : region_capacities) {
-    Search search(items, bound);
-    Attempt attempt = search.Best(waiting);
-    if (attempt.height > capacity) {
-      const auto hottest = [](const Item& item) { return std::pair(item.hot, item.bytes); };
-      attempt = search.Fit(search.Sorted(waiting, hottest), capacity);
+  placement.region_bytes.resize(regions.size());
+  for (const bool decoded_only : {true, false}) {
+    for (uint32_t r = 0; r < regions.size(); ++r) {
+      if (regions[r].decoded_only != decoded_only) continue;
+      std::vector<int32_t> eligible = waiting;
+      std::erase_if(eligible, [&](int32_t i) {
+        return decoded_only && plan.buffers[items[i].buffer].kind != PlanBuffer::Kind::kDecoded;
+      });
+      const Attempt attempt = Search(items, std::min<int64_t>(bound, regions[r].bytes))
+                                  .BestWithin(eligible, regions[r].bytes);
+      placement.region_bytes[r] = static_cast<uint32_t>(attempt.height);
+      accept(attempt, kScratchRegion + 1 + r);
     }
-    placement.region_bytes.push_back(static_cast<uint32_t>(attempt.height));
-    accept(attempt, kScratchRegion + static_cast<uint32_t>(placement.region_bytes.size()));
   }
-  const Attempt attempt = Search(items, region_capacities.empty() ? bound : 0).Best(waiting);
+  const Attempt attempt = Search(items, regions.empty() ? bound : 0).Best(waiting);
   placement.arena_bytes = attempt.height;
   accept(attempt, kScratchRegion);
   return placement;

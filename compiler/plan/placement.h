@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "compiler/compile.h"
 #include "compiler/plan/lifetimes.h"
 #include "compiler/plan/plan.h"
 
@@ -20,7 +21,7 @@ struct Placement {
 // Fills the regions in order and puts the rest in the arena. The search is seeded and its work is
 // bounded, so the result is repeatable.
 Placement PlaceEntry(const Plan& plan, const PlanEntry& entry,
-                     const std::vector<uint32_t>& region_capacities);
+                     const std::vector<RegionSpec>& regions);
 
 }  // namespace sprat
 

@@ -19,7 +19,7 @@
 namespace sprat {
 
 struct PlanBuffer {
-  enum class Kind : uint8_t { kConstant, kState, kActivation, kScratch, kLines };
+  enum class Kind : uint8_t { kConstant, kState, kActivation, kScratch, kLines, kDecoded };
 
   // Lives for a part of one invocation.
   bool transient() const { return kind != Kind::kConstant && kind != Kind::kState; }
@@ -120,6 +120,7 @@ struct Plan {
   std::vector<PlanBuffer> buffers;
   std::vector<PlanEntry> entries;  // The one that the user chose comes first.
   std::vector<PlanStep> reset_steps;
+  std::vector<PlanStep> release_steps;
   std::vector<std::string> warnings;
   PassReport passes;
 
@@ -146,6 +147,7 @@ void ForEachUse(StepType& step, Visit&& visit) {
 template <typename Visit>
 void ForEachUseIn(Plan& plan, Visit&& visit) {
   for (PlanStep& step : plan.reset_steps) ForEachUse(step, visit);
+  for (PlanStep& step : plan.release_steps) ForEachUse(step, visit);
   for (PlanEntry& entry : plan.entries) {
     for (PlanPort& port : entry.inputs) visit(port.use);
     for (PlanStep& step : entry.steps) ForEachUse(step, visit);

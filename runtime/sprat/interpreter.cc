@@ -24,11 +24,13 @@ SPRAT_COLD Status CheckArguments(Bytes model, MutableBytes arena, const LoadOpti
     return Failure(Code::kMisaligned, SPRAT_TEXT("the model's address must be a multiple of {}"),
                    kModelAlignment);
   }
-  if (options.scratch_regions.size() >= kMaxScratchRegions) {
+  if (options.scratch_regions.size() + (options.decode_region.empty() ? 0 : 1) >=
+      kMaxScratchRegions) {
     return Failure(Code::kBadArgument, SPRAT_TEXT("there can be {} scratch regions at most"),
                    kMaxScratchRegions - 1);
   }
-  bool aligned = IsAligned(arena.data(), kArenaAlignment);
+  bool aligned = IsAligned(arena.data(), kArenaAlignment) &&
+                 IsAligned(options.decode_region.data(), kArenaAlignment);
   for (const MutableBytes& region : options.scratch_regions) {
     aligned = aligned && IsAligned(region.data(), kArenaAlignment);
   }

@@ -12,6 +12,9 @@ namespace sprat {
 
 class Observer;
 
+// The metadata entry of a memory plan that was made ahead of time.
+inline constexpr char kOfflinePlanName[] = "OfflineMemoryAllocation";
+
 // A shape for an input of the main subgraph, in place of the stored one: another batch size, say.
 struct InputShape {
   int32_t index;
@@ -35,6 +38,9 @@ struct LoadOptions {
   // are filled in order, and the arena takes what is left. Nothing in them lasts from reading the
   // outputs to writing the next inputs, so models that never run at once can share them.
   Span<const MutableBytes> scratch_regions;
+  // Memory for compressed constants to be decoded into, and nothing else. What does not fit goes
+  // with the activations. It counts as one more scratch region, after the others.
+  MutableBytes decode_region;
   // Must outlive the interpreter's use of the model.
   Observer* observer = nullptr;
 };

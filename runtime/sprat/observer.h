@@ -31,7 +31,7 @@ struct UseInfo {
   int32_t tensor;  // -1 for a table, state, scratch or a temporary.
 };
 
-enum class BufferKind : uint8_t { kActivation, kScratch, kState };
+enum class BufferKind : uint8_t { kActivation, kScratch, kState, kDecoded };
 
 // A block of RAM that the planner placed. Several tensors may share one.
 struct BufferInfo {

@@ -119,4 +119,15 @@ std::string WithPrefix(double value, std::string_view unit) {
   return fmt::format("{:.3g} {}{}", value / prefix->factor, prefix->text, unit);
 }
 
+CustomOpSpec ParseCustomOp(std::string_view text) {
+  const size_t first = text.find(',');
+  CustomOpSpec spec = {std::string(text.substr(0, first))};
+  if (spec.name.empty()) throw Error("a custom operator needs a name");
+  if (first == std::string_view::npos) return spec;
+  const size_t second = text.find(',', first + 1);
+  spec.persistent_bytes = ParseSize(text.substr(first + 1, second - first - 1));
+  if (second != std::string_view::npos) spec.scratch_bytes = ParseSize(text.substr(second + 1));
+  return spec;
+}
+
 }  // namespace sprat

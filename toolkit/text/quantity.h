@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "compiler/compile.h"
 #include "sprat/load_options.h"
 
 namespace sprat {
@@ -17,6 +18,9 @@ double ParseNumber(std::string_view text);
 double ParseQuantity(std::string_view text, std::string_view unit);
 // "1,49,10" or "1x49x10" for input 0; "2=1,49,10" for input 2.
 InputShape ParseInputShape(std::string_view text);
+
+// "NAME", "NAME,PERSISTENT" or "NAME,PERSISTENT,SCRATCH", with sizes as above.
+CustomOpSpec ParseCustomOp(std::string_view text);
 
 // 1,234,567
 std::string Grouped(uint64_t value);

@@ -3,12 +3,18 @@
 #include "sprat/base/config.h"
 #include "sprat/base/limits.h"
 #include "sprat/kernels/reference/copy.h"
+#include "sprat/model/compression_format.h"
 
 namespace sprat {
 namespace {
 
 // Inlining repeats a subgraph's operand lists, which the file's size does not bound.
 constexpr uint32_t kMaxOperands = 1U << 22;
+
+template <size_t kSize>
+constexpr Name NameOf(const char (&text)[kSize]) {
+  return {text, kSize - 1};
+}
 
 }  // namespace
 
@@ -18,9 +24,13 @@ SPRAT_COLD Loader::Loader(const Model& model, const Resolver& resolver, MutableB
       resolver_(resolver),
       options_(options),
       program_(arena, options.observer),
-      tensors_(model, program_) {}
+      tensors_(model, program_),
+      has_compression_(!model.FindMetadata(compression_format::kMetadataName).empty()),
+      has_offline_plan_(!options.compiler_extensions &&
+                        !model.FindMetadata(kOfflinePlanName).empty()) {}
 
 SPRAT_COLD Status Loader::Load(Memory* memory) {
+  if (!program_.full()) memory->base[kPersistentRegion] = program_.workspace().base();
   bool ok = AddEntry(0);
   for (uint32_t i = 0; ok && i < model_.signature_count(); ++i) {
     const uint32_t subgraph = model_.signature(i).subgraph();
@@ -28,7 +38,7 @@ SPRAT_COLD Status Loader::Load(Memory* memory) {
   }
   if (!first_unsupported_.ok()) return first_unsupported_;
   if (program_.full()) status_ = program_.ArenaFailure();
-  if (status_.ok()) status_ = program_.Finish(options_.scratch_regions, memory);
+  if (status_.ok()) status_ = program_.Finish(options_, memory);
   if (!status_.ok() && observer() != nullptr) observer()->OnDiagnostic(Severity::kError, status_);
   return status_;
 }
@@ -135,6 +145,10 @@ SPRAT_COLD bool Loader::Fetch(const SubgraphInstance& subgraph, int32_t index) {
   }
   const Bytes data = model_.buffer(view.buffer());
   if (data.empty() && tensor.elements() > 0) {
+    // An Ethos-U operator lists its working memory among its inputs.
+    if (operator_ != nullptr && operator_->custom_name() == "ethos-u") {
+      return tensors_.AddBuffer(tensor, BufferKind::kActivation);
+    }
     return Fail(Code::kInvalidModel, index, SPRAT_TEXT("it is read before anything writes it"));
   }
   if (data.size() < tensor.bytes()) {
@@ -244,9 +258,21 @@ SPRAT_COLD bool Loader::AddOperators(const SubgraphInstance& subgraph) {
 SPRAT_COLD bool Loader::AddOperator(const SubgraphInstance& subgraph, uint32_t index) {
   OpContext op(*this, subgraph, index);
   operator_ = &op;
-  const bool ok = (CheckOperands(op) && Prepare(op)) || SkipUnsupported(op);
+  bool ok = (!has_compression_ || CallExtension(op, NameOf(compression_format::kMetadataName))) &&
+            CheckOperands(op) && Prepare(op) &&
+            (!has_offline_plan_ || CallExtension(op, NameOf(kOfflinePlanName)));
+  ok = ok || SkipUnsupported(op);
   operator_ = nullptr;
   return ok;
+}
+
+// The code for rare metadata is registered like an operator, so that most firmware leaves it out.
+SPRAT_COLD bool Loader::CallExtension(OpContext& op, Name metadata) {
+  const Registration* extension = resolver_.Find(Op::kCustom, metadata, kAnyVersion);
+  if (extension != nullptr) return extension->prepare(op) && !failed();
+  return op.Unsupported(
+      SPRAT_TEXT("the model's metadata needs ops::kCompressedConstants or "
+                 "ops::kOfflinePlan in the resolver"));
 }
 
 SPRAT_COLD bool Loader::CheckOperands(OpContext& op) {
@@ -279,7 +305,6 @@ SPRAT_COLD bool Loader::Prepare(OpContext& op) {
     const Registration* registration =
         resolver_.Find(op.code(), op.custom_name(), op.version(), attempt);
     if (registration == nullptr) return ReportUnclaimed(op, attempt > 0);
-    const uint32_t lasting_before = program_.workspace().lasting_bytes();
     op.user_data_ = registration->user_data;
     op.declined_ = false;
     const bool prepared = registration->prepare(op);
@@ -288,7 +313,7 @@ SPRAT_COLD bool Loader::Prepare(OpContext& op) {
       if (observer() != nullptr) observer()->OnOperatorPrepared(op, *registration);
       return !failed();
     }
-    if (!op.declined_ || program_.workspace().lasting_bytes() != lasting_before) {
+    if (!op.declined_ || program_.mark().step_link != start.step_link) {
       return Fail(Code::kKernelFailed, -1, SPRAT_TEXT("its kernel failed to prepare"));
     }
   }

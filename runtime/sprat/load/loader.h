@@ -23,7 +23,8 @@ class Loader {
   Loader(const Model& model, const Resolver& resolver, MutableBytes arena,
          const LoadOptions& options);
 
-  // On success, fills in the regions of `memory` that the arena and the options provide.
+  // Fills in the regions of `memory` that the arena and the options provide. If it has set the
+  // persistent one, the release steps must be run, even after a failure.
   Status Load(Memory* memory);
 
   // The rest is for OpContext, and for operators that call subgraphs.
@@ -33,6 +34,8 @@ class Loader {
   Observer* observer() const { return options_.observer; }
   ProgramBuilder& program() { return program_; }
   TensorStore& tensors() { return tensors_; }
+  // Then each tensor has its own place, and none is an alias.
+  bool has_offline_plan() const { return has_offline_plan_; }
   // The head of the list of resource variables.
   Handle& variables() { return variables_; }
 
@@ -58,6 +61,7 @@ class Loader {
   void FillPort(const Tensor& tensor, PortRecord* port);
 
   bool AddOperator(const SubgraphInstance& subgraph, uint32_t index);
+  bool CallExtension(OpContext& op, Name metadata);
   bool CheckOperands(OpContext& op);
   bool Prepare(OpContext& op);
   bool ReportUnclaimed(OpContext& op, bool declined);
@@ -74,6 +78,9 @@ class Loader {
   const LoadOptions& options_;
   ProgramBuilder program_;
   TensorStore tensors_;
+
+  bool has_compression_;
+  bool has_offline_plan_;
 
   Status status_;
   Status first_unsupported_;

@@ -185,7 +185,16 @@ SPRAT_COLD uint64_t ProgramBuilder::PlaceState(uint32_t start) {
   return end;
 }
 
-SPRAT_COLD Status ProgramBuilder::Finish(Span<const MutableBytes> scratch_regions, Memory* memory) {
+SPRAT_COLD void ProgramBuilder::FillRegion(uint32_t index, MutableBytes region, bool decoded_only,
+                                           Memory* memory) {
+  if (region.empty()) return;
+  const auto capacity = static_cast<uint32_t>(Min<size_t>(region.size(), kMaxArenaBytes));
+  const RegionRequest request = {kScratchRegion + 1 + index, capacity, decoded_only};
+  header().memory_use.region_bytes[index] = PlaceBuffers(workspace_, first_buffer_, request);
+  memory->base[request.region] = region.data();
+}
+
+SPRAT_COLD Status ProgramBuilder::Finish(const LoadOptions& options, Memory* memory) {
   MemoryUse& use = header().memory_use;
   use.load_bytes = workspace_.peak_bytes();
   use.program_bytes = RoundUp(workspace_.lasting_bytes(), kBufferAlignment);
@@ -194,19 +203,23 @@ SPRAT_COLD Status ProgramBuilder::Finish(Span<const MutableBytes> scratch_region
   const uint32_t scratch_start = RoundUp(static_cast<uint32_t>(state_end), kArenaAlignment);
   use.state_bytes = scratch_start - use.program_bytes;
 
-  for (uint32_t i = 0; i < scratch_regions.size(); ++i) {
-    const auto capacity =
-        static_cast<uint32_t>(Min<size_t>(scratch_regions[i].size(), kMaxArenaBytes));
-    use.region_bytes[i] = PlaceBuffers(workspace_, first_buffer_, kScratchRegion + 1 + i, capacity);
-    memory->base[kScratchRegion + 1 + i] = scratch_regions[i].data();
-  }
-  use.activation_bytes =
-      PlaceBuffers(workspace_, first_buffer_, kScratchRegion, kMaxArenaBytes - scratch_start);
+  const auto regions = static_cast<uint32_t>(options.scratch_regions.size());
+  FillRegion(regions, options.decode_region, true, memory);
+  for (uint32_t i = 0; i < regions; ++i) FillRegion(i, options.scratch_regions[i], false, memory);
+  use.activation_bytes = PlaceBuffers(workspace_, first_buffer_,
+                                      {kScratchRegion, kMaxArenaBytes - scratch_start, false});
   use.arena_bytes = Max(use.load_bytes, scratch_start + use.activation_bytes);
 
   for (Handle h = first_buffer_; h != 0; h = buffer(h).next) {
     const Buffer& placed = buffer(h);
     if (placed.stage == Buffer::Stage::kWaiting) return ArenaLimitFailure();
+    if (placed.pinned()) {
+      return Failure(
+          Code::kInvalidModel,
+          SPRAT_TEXT(
+              "the offline memory plan puts a tensor at offset {} while another is live there"),
+          placed.position);
+    }
     if (placed.stage != Buffer::Stage::kPlaced) continue;
     if (observer_ != nullptr) {
       observer_->OnBufferPlaced(
@@ -219,7 +232,6 @@ SPRAT_COLD Status ProgramBuilder::Finish(Span<const MutableBytes> scratch_region
                    SPRAT_TEXT("the arena is too small: the model needs {} bytes"),
                    static_cast<int32_t>(use.arena_bytes));
   }
-  memory->base[kPersistentRegion] = workspace_.base();
   memory->base[kScratchRegion] = workspace_.base() + scratch_start;
   return {};
 }

@@ -59,8 +59,8 @@ class ProgramBuilder {
   Code Fold(const Mark& since, Bytes model);
   void DropSteps(const Mark& since);
 
-  // Plans memory. On success the program is complete and `memory` has all regions but the model's.
-  Status Finish(Span<const MutableBytes> scratch_regions, Memory* memory);
+  // Plans memory. On success the program is complete and `memory` has its scratch regions.
+  Status Finish(const LoadOptions& options, Memory* memory);
   // The error to give when full().
   Status ArenaFailure() const;
 
@@ -69,6 +69,7 @@ class ProgramBuilder {
   Handle FirstBufferSince(const Mark& since) const;
   void ResolveUses(const Buffer& placed, Observer* observer) const;
   uint64_t PlaceState(uint32_t start);
+  void FillRegion(uint32_t index, MutableBytes region, bool decoded_only, Memory* memory);
 
   Workspace workspace_;
   Observer* observer_;

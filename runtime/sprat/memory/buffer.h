@@ -21,10 +21,14 @@ struct UseRecord {
 struct Buffer {
   enum class Stage : uint8_t {
     kWaiting,
+    kPinned,  // To `position`, by an offline plan.
+    kNested,  // The same, and it may overlap other pinned buffers.
     kPlaced,
     kFolded,  // Computed at load, and now a constant at `address`.
     kMerged,  // Its uses went to another buffer.
   };
+
+  bool pinned() const { return stage == Stage::kPinned || stage == Stage::kNested; }
 
   Handle next;  // In order of creation, and so of `first`.
   Handle uses;

@@ -29,11 +29,14 @@ int32_t Distance(const Buffer& lower, const Buffer& upper) {
 // layout grows both ways and is shifted at the end.
 class Layout {
  public:
-  Layout(const Workspace& workspace, Handle first, uint32_t capacity, uint32_t strategy)
-      : workspace_(workspace), first_(first), capacity_(capacity), strategy_(strategy) {}
+  Layout(const Workspace& workspace, Handle first, const RegionRequest& request, uint32_t strategy)
+      : workspace_(workspace), first_(first), request_(request), strategy_(strategy) {}
 
   SPRAT_COLD void Build() {
-    for (Handle h = first_; h != 0; h = At(h).next) At(h).in_layout = false;
+    for (Handle h = first_; h != 0; h = At(h).next) {
+      At(h).in_layout = false;
+      if (At(h).pinned() && request_.region == kScratchRegion) Pin(h);
+    }
     if ((strategy_ & kLargestFirst) == 0) {
       for (Handle h = first_; h != 0; h = At(h).next) Place(h);
       return;
@@ -68,7 +71,7 @@ class Layout {
     conflicts_ = 0;
     for (Handle* link = &placed_; *link != 0;) {
       Buffer& other = At(*link);
-      if (other.last < buffer.first && (strategy_ & kLargestFirst) == 0) {
+      if (other.last < buffer.first && (strategy_ & kLargestFirst) == 0 && !pinned_) {
         *link = other.next_in_layout;  // In program order, it can never conflict again.
         continue;
       }
@@ -87,24 +90,50 @@ class Layout {
     return Max(high_, position + static_cast<int32_t>(buffer.bytes)) - Min(low_, position);
   }
 
+  SPRAT_NOINLINE bool IsFree(const Buffer& buffer, int32_t position) const {
+    for (Handle h = conflicts_; h != 0; h = At(h).next_conflict) {
+      const Buffer& other = At(h);
+      if (buffer.pinned() && other.stage == Buffer::Stage::kNested) continue;
+      if (position > other.position - Distance(buffer, other) &&
+          position < other.position + Distance(other, buffer)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   // Moves the buffer to `position` if that is free and better than where it is.
   SPRAT_NOINLINE void Consider(Buffer& buffer, int32_t position) const {
     const int32_t growth = SpanWith(buffer, position) - SpanWith(buffer, buffer.position);
     const bool preferred = (position > buffer.position) == ((strategy_ & kPreferHigh) != 0);
-    if (growth > 0 || (growth == 0 && !preferred)) return;
-    for (Handle h = conflicts_; h != 0; h = At(h).next_conflict) {
-      const Buffer& other = At(h);
-      if (position > other.position - Distance(buffer, other) &&
-          position < other.position + Distance(other, buffer)) {
-        return;
-      }
-    }
-    buffer.position = position;
+    if (growth > 0 || (growth == 0 && !preferred) || (pinned_ && position < 0)) return;
+    if (IsFree(buffer, position)) buffer.position = position;
+  }
+
+  SPRAT_NOINLINE void Add(Handle handle) {
+    Buffer& buffer = At(handle);
+    low_ = Min(low_, buffer.position);
+    high_ = Max(high_, buffer.position + static_cast<int32_t>(buffer.bytes));
+    buffer.in_layout = true;
+    buffer.next_in_layout = placed_;
+    placed_ = handle;
+  }
+
+  void Pin(Handle handle) {
+    const Buffer& buffer = At(handle);
+    pinned_ = true;
+    const bool sound = buffer.stage == Buffer::Stage::kNested ||
+                       (GatherConflicts(buffer) && IsFree(buffer, buffer.position));
+    if (sound && static_cast<uint32_t>(SpanWith(buffer, buffer.position)) <= request_.capacity)
+      Add(handle);
   }
 
   SPRAT_NOINLINE void Place(Handle handle) {
     Buffer& buffer = At(handle);
-    if (buffer.stage != Buffer::Stage::kWaiting) return;
+    if (buffer.stage != Buffer::Stage::kWaiting ||
+        (request_.decoded_only && buffer.kind != BufferKind::kDecoded)) {
+      return;
+    }
     const auto bytes = static_cast<int32_t>(buffer.bytes);
     buffer.position = high_;
     if (GatherConflicts(buffer)) {
@@ -115,33 +144,30 @@ class Layout {
         Consider(buffer, At(h).position + Distance(At(h), buffer));
       }
     }
-    if (static_cast<uint32_t>(SpanWith(buffer, buffer.position)) > capacity_) {
+    if (static_cast<uint32_t>(SpanWith(buffer, buffer.position)) > request_.capacity) {
       left_out_ += buffer.bytes / kBufferAlignment;
       return;
     }
-    low_ = Min(low_, buffer.position);
-    high_ = Max(high_, buffer.position + bytes);
-    buffer.in_layout = true;
-    buffer.next_in_layout = placed_;
-    placed_ = handle;
+    Add(handle);
   }
 
   const Workspace& workspace_;
   Handle first_;
-  uint32_t capacity_;
+  const RegionRequest& request_;
   uint32_t strategy_;
   Handle placed_ = 0;
   Handle conflicts_ = 0;
   int32_t low_ = 0;
   int32_t high_ = 0;
+  bool pinned_ = false;  // Then nothing may go below 0.
   uint32_t work_ = 0;
   uint64_t left_out_ = 0;
 };
 
 }  // namespace
 
-SPRAT_COLD uint32_t PlaceBuffers(const Workspace& workspace, Handle first_buffer, uint32_t region,
-                                 uint32_t capacity) {
+SPRAT_COLD uint32_t PlaceBuffers(const Workspace& workspace, Handle first_buffer,
+                                 const RegionRequest& request) {
   uint32_t count = 0;
   for (Handle h = first_buffer; h != 0; h = workspace.Temporary<Buffer>(h).next) ++count;
   const uint32_t strategies = count <= kMostBuffersBySize ? kStrategyCount : kLargestFirst;
@@ -149,7 +175,7 @@ SPRAT_COLD uint32_t PlaceBuffers(const Workspace& workspace, Handle first_buffer
   uint32_t best = 0;
   uint64_t best_cost = UINT64_MAX;
   for (uint32_t strategy = 0; strategy < strategies; ++strategy) {
-    Layout attempt(workspace, first_buffer, capacity, strategy);
+    Layout attempt(workspace, first_buffer, request, strategy);
     attempt.Build();
     if (attempt.cost() < best_cost) {
       best = strategy;
@@ -157,13 +183,14 @@ SPRAT_COLD uint32_t PlaceBuffers(const Workspace& workspace, Handle first_buffer
     }
   }
 
-  Layout layout(workspace, first_buffer, capacity, best);
+  Layout layout(workspace, first_buffer, request, best);
   layout.Build();
   for (Handle h = first_buffer; h != 0;) {
     Buffer& buffer = workspace.Temporary<Buffer>(h);
     if (buffer.in_layout) {
       buffer.stage = Buffer::Stage::kPlaced;
-      buffer.address = Ref::At(region, static_cast<uint32_t>(buffer.position - layout.low()));
+      buffer.address =
+          Ref::At(request.region, static_cast<uint32_t>(buffer.position - layout.low()));
     }
     h = buffer.next;
   }

@@ -10,10 +10,16 @@
 
 namespace sprat {
 
-// Gives an address in `region` to as many of the list's waiting buffers as fit in `capacity`, and
-// returns the bytes used.
-uint32_t PlaceBuffers(const Workspace& workspace, Handle first_buffer, uint32_t region,
-                      uint32_t capacity);
+struct RegionRequest {
+  uint32_t region;  // Pinned buffers go to kScratchRegion.
+  uint32_t capacity;
+  bool decoded_only;
+};
+
+// Gives an address in the region to as many of the list's waiting buffers as fit, and returns the
+// bytes used. A pinned buffer that collides with another is left as it is.
+uint32_t PlaceBuffers(const Workspace& workspace, Handle first_buffer,
+                      const RegionRequest& request);
 
 }  // namespace sprat
 

@@ -165,7 +165,8 @@ SPRAT_COLD bool OpContext::Alias(const Tensor& output, const Tensor& input, uint
   const bool inside = offset <= input.bytes() && output.bytes() <= input.bytes() - offset;
   // State may change while the output is still needed.
   const bool stable = source.in_buffer()
-                          ? loader_.program().buffer(source.buffer).kind != BufferKind::kState
+                          ? loader_.program().buffer(source.buffer).kind != BufferKind::kState &&
+                                (input.constant() || !loader_.has_offline_plan())
                           : source.buffer == TensorRecord::kConstant;
   if (!inside || !stable || offset % 4 != 0 || output.variable) {
     return AddCopy(*this, input, offset, output, 0, output.bytes());

@@ -64,7 +64,7 @@ SPRAT_COLD Handle Call::SoleBuffer(const Tensor& result) const {
   const TensorRecord& record = op_.loader().tensors().record(result);
   if (record.buffer <= start_ || record.offset != 0) return 0;
   const Buffer& buffer = op_.loader().program().buffer(record.buffer);
-  const bool own = buffer.kind == BufferKind::kActivation &&
+  const bool own = !op_.loader().has_offline_plan() && buffer.kind == BufferKind::kActivation &&
                    buffer.stage == Buffer::Stage::kWaiting &&
                    buffer.bytes == RoundUp(result.bytes(), kBufferAlignment);
   return own ? record.buffer : 0;

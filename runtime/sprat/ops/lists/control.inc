@@ -5,3 +5,7 @@ SPRAT_BUILTIN(CallOnce, kCallOnce, "any")
 SPRAT_BUILTIN(VarHandle, kVarHandle, "resource")
 SPRAT_BUILTIN(ReadVariable, kReadVariable, "any")
 SPRAT_BUILTIN(AssignVariable, kAssignVariable, "any")
+SPRAT_CUSTOM(Decode, "TFLM_DECODE", "lookup table, Huffman, pruning")
+// These two are not operators: the loader calls them for a model that has the metadata.
+SPRAT_CUSTOM(CompressedConstants, "COMPRESSION_METADATA", "metadata: lookup tables of 1 to 7 bits")
+SPRAT_CUSTOM(OfflinePlan, "OfflineMemoryAllocation", "metadata: fixed arena offsets")

@@ -1,8 +1,8 @@
 // The metadata entry, itself a FlatBuffer, in which TFLite Micro lists compressed tensors.
-#ifndef COMPILER_GRAPH_COMPRESSION_FORMAT_H_
-#define COMPILER_GRAPH_COMPRESSION_FORMAT_H_
+#ifndef SPRAT_MODEL_COMPRESSION_FORMAT_H_
+#define SPRAT_MODEL_COMPRESSION_FORMAT_H_
 
-#include <cstdint>
+#include <stdint.h>
 
 namespace sprat::compression_format {
 
@@ -15,4 +15,4 @@ enum TensorField : uint8_t { kTensor, kValueBuffer, kIndexBits };
 
 }  // namespace sprat::compression_format
 
-#endif  // COMPILER_GRAPH_COMPRESSION_FORMAT_H_
+#endif  // SPRAT_MODEL_COMPRESSION_FORMAT_H_
