@@ -128,6 +128,22 @@ class Network:
         options = {"keep_dims": keep_dims}
         return self._layer("MEAN", x, others, (shape, scale, zero_point), options, f"axes {axes}")
 
+    def maximum(self, x, axes):
+        output = (np.zeros(x.shape, bool).any(axes).shape, x.scale, x.zero_point)
+        others = [self.model.constant(list(axes))]
+        return self._layer("REDUCE_MAX", x, others, output, {}, f"axes {axes}")
+
+    def quantize(self):
+        """From floats on and next to every half step, where an inexact quotient would show."""
+        scale, zero_point = float(np.float32(2 ** self.rng.uniform(-20, 10))), self._zero_point()
+        halves = ((np.arange(-260, 260) + 0.5) * scale).astype(np.float32)
+        near = [(halves.view(np.int32) + step).view(np.float32) for step in range(-2, 3)]
+        signalling_nan = np.array([0x7F800001], np.uint32).view(np.float32)
+        special = np.float32([np.nan, np.inf, -np.inf, 0, -0.0, 1e-42, 3e38, -3e38])
+        data = np.concatenate([*near, signalling_nan, special])[self.between(0, 3) :]
+        x = Value(self.model.input(data), 1, 0, f"input {data.shape} float32")
+        return self._layer("QUANTIZE", x, [], (data.shape, scale, zero_point), {}, f"scale {scale}")
+
     def _scale(self):
         return float(np.float32(2 ** self.rng.uniform(-6, -3)))
 
@@ -237,6 +253,12 @@ def _pointwise(n):
     return n.conv(x, n.pick(CHANNELS), stride=n.pick([(1, 1)] * 4 + [(2, 2), (1, 3)]))
 
 
+def _large_pointwise(n):
+    """With enough work for kernels that are unrolled by depth to be chosen."""
+    x = n.image(n.between(6, 8), n.between(7, 9), n.pick((8, 16, 24, 32, 40, 48, 64, 120, 128)))
+    return n.conv(x, n.pick((25, 28, 32)))
+
+
 def _depthwise_3x3(n):
     x, padding = _windowed_input(n, n.pick((*CHANNELS, 4, 8, 16, 24, 32)), (3, 3), (1, 1))
     return n.depthwise(x, (3, 3), n.pick(STRIDES), padding=padding)
@@ -300,6 +322,11 @@ def _mean(n):
     return n.mean(x, n.pick([(1, 2)] * 4 + [(1,), (2,), (3,)]), n.pick((True, False)))
 
 
+def _maximum(n):
+    x = n.image(n.pick((1, 2, 19)), n.pick((1, 2, 16)), n.pick(CHANNELS), n.pick((1, 1, 2)))
+    return n.maximum(x, n.pick(((1, 2), (1, 2), (1,), (2,), (3,))))
+
+
 def _chain(n):
     """Layers in a row, tall enough that their buffers overlap and their rows can be streamed."""
     x = n.image(n.between(12, 24), n.between(5, 14), n.pick((1, 3, 4, 8)))
@@ -323,6 +350,7 @@ def _chain(n):
 KINDS = {
     "conv": _conv,
     "pointwise": _pointwise,
+    "large_pointwise": _large_pointwise,
     "depthwise_3x3": _depthwise_3x3,
     "depthwise": _depthwise,
     "time_series": _time_series,
@@ -331,6 +359,8 @@ KINDS = {
     "mul": _mul,
     "pool": _pool,
     "mean": _mean,
+    "maximum": _maximum,
+    "quantize": Network.quantize,
     "chain": _chain,
 }
 

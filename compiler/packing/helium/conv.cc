@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "compiler/packing/helium/stream.h"
+#include "sprat/kernels/helium/block_copy.h"
 #include "sprat/kernels/helium/packed_conv.h"
 #include "sprat/kernels/helium/packed_tile.h"
 #include "sprat/ops/helium/conv.h"
@@ -17,31 +18,61 @@ namespace {
 constexpr int32_t kCyclesPerGather = 6000;
 // Multiplying by zeros beats the scalar kernels up to about this many groups.
 constexpr int32_t kMostDenseGroups = 8;
+constexpr int32_t kLeastUnrolledOutputs = 1024;
 
 int32_t GatherBudget(Goal goal) { return goal == Goal::kRam ? 256 : 1024; }
 
 int32_t Vectors(int32_t bytes) { return DivideRoundingUp(bytes, kVectorBytes); }
 
-Kernel KernelFor(int32_t vectors, Mode mode, Goal goal) {
-  if (mode == Mode::kClamped) return SPRAT_KERNEL(HeliumConvAnyClamped);
-  const bool plain = mode == Mode::kPlain;
-  switch (goal == Goal::kFlash ? 0 : vectors) {
-    case 1:
-      return plain ? SPRAT_KERNEL(HeliumConv1Plain) : SPRAT_KERNEL(HeliumConv1Signed);
-    case 2:
-      return plain ? SPRAT_KERNEL(HeliumConv2Plain) : SPRAT_KERNEL(HeliumConv2Signed);
-    case 4:
-      return plain ? SPRAT_KERNEL(HeliumConv4Plain) : SPRAT_KERNEL(HeliumConv4Signed);
-    default:
-      return plain ? SPRAT_KERNEL(HeliumConvAnyPlain) : SPRAT_KERNEL(HeliumConvAnySigned);
-  }
+struct TileKernels {
+  int32_t vectors;  // 0 for any.
+  Kernel by_mode[3];
+};
+
+constexpr TileKernels kTileKernels[] = {
+    {1,
+     {SPRAT_KERNEL(HeliumConv1Plain), SPRAT_KERNEL(HeliumConv1Signed),
+      SPRAT_KERNEL(HeliumConv1Clamped)}},
+    {2,
+     {SPRAT_KERNEL(HeliumConv2Plain), SPRAT_KERNEL(HeliumConv2Signed),
+      SPRAT_KERNEL(HeliumConv2Clamped)}},
+    {3,
+     {SPRAT_KERNEL(HeliumConv3Plain), SPRAT_KERNEL(HeliumConv3Signed),
+      SPRAT_KERNEL(HeliumConv3Clamped)}},
+    {4,
+     {SPRAT_KERNEL(HeliumConv4Plain), SPRAT_KERNEL(HeliumConv4Signed),
+      SPRAT_KERNEL(HeliumConv4Clamped)}},
+    {8,
+     {SPRAT_KERNEL(HeliumConv8Plain), SPRAT_KERNEL(HeliumConv8Signed),
+      SPRAT_KERNEL(HeliumConv8Clamped)}},
+    {0,
+     {SPRAT_KERNEL(HeliumConvAnyPlain), SPRAT_KERNEL(HeliumConvAnySigned),
+      SPRAT_KERNEL(HeliumConvAnyClamped)}},
+};
+
+// An unrolled routine costs about a kilobyte, so a small layer does without.
+Kernel KernelFor(const Tensor& output, int32_t vectors, Mode mode, Goal goal) {
+  const bool unrolls = goal != Goal::kFlash && output.elements() >= kLeastUnrolledOutputs;
+  const auto* kernels = std::ranges::find_if(kTileKernels, [&](const TileKernels& entry) {
+    return entry.vectors == 0 || (unrolls && entry.vectors == vectors);
+  });
+  return kernels->by_mode[static_cast<int>(mode)];
 }
 
-// Whether interleaved rows take fewer vector copies for each pixel than whole patches do.
-bool PrefersColumns(const Window& w) {
-  return w.dilation_w == 1 && w.stride_w < w.filter_w &&
-         w.stride_w * Vectors(w.input_c) <= Vectors(w.filter_w * w.input_c) &&
-         (w.stride_w * w.filter_h * w.input_c % 4 == 0 || w.input_c >= kVectorBytes);
+bool CanScatter(const Window& w) {
+  return w.input_c <= 3 && w.filter_h > 1 && kVectorBytes * w.filter_h <= kScatterReach;
+}
+
+// The way to gather that takes the fewest cycles for each pixel. Unaligned patches load slowly, and
+// a scatter takes a cycle for each byte.
+PatchLayout GatherLayout(const Window& w) {
+  if (w.dilation_w > 1 || w.stride_w >= w.filter_w) return PatchLayout::kGathered;
+  const auto copy_cycles = [](int32_t bytes) { return 4 * Vectors(bytes) + (bytes % 16 ? 2 : 0); };
+  const int32_t gathered = copy_cycles(w.filter_w * w.input_c);
+  if (CanScatter(w) && w.stride_w * w.input_c <= gathered) return PatchLayout::kScattered;
+  const bool aligned = w.stride_w * w.filter_h * w.input_c % 4 == 0;
+  const int32_t columns = w.stride_w * copy_cycles(w.input_c) + (aligned ? 0 : 2);
+  return columns <= gathered ? PatchLayout::kColumns : PatchLayout::kGathered;
 }
 
 PatchPlan PlanPatches(const Window& window, int32_t depth, Goal goal) {
@@ -56,11 +87,13 @@ PatchPlan PlanPatches(const Window& window, int32_t depth, Goal goal) {
   const Window w = IsColumn(window) ? ColumnAsRow(window) : window;
   const auto pixel_cycles = int64_t{w.output_c} * (read_bytes / 8 + 2);
   const auto enough = static_cast<int32_t>(kCyclesPerGather / pixel_cycles + 2);
-  const int32_t pitch = PrefersColumns(w) ? w.stride_w * w.filter_h * w.input_c : depth;
+  const PatchLayout layout = GatherLayout(w);
+  const bool whole = layout == PatchLayout::kGathered;
+  const int32_t pitch = whole ? depth : w.stride_w * w.filter_h * w.input_c;
   const int32_t fitting = (GatherBudget(goal) - read_bytes) / pitch + 1;
   const int32_t pixels = EvenShare(w, std::min(enough, fitting));
-  if (!PrefersColumns(w)) return PlanGathered(w, pixels, read_bytes);
-  return {PatchLayout::kColumns, pitch, pixels, (pixels - 1) * pitch + read_bytes};
+  if (whole) return PlanGathered(w, pixels, read_bytes);
+  return {layout, pitch, pixels, (pixels - 1) * pitch + read_bytes};
 }
 
 // From [filter_h][filter_w][input_c] to [filter_w][filter_h][input_c].
@@ -159,9 +192,9 @@ bool AddPackedConv(OpContext& op, const ConvLayer& layer, std::vector<ChannelPla
   const Window& w = layer.window;
   const auto depth = static_cast<int32_t>(channels[0].weights.size());
   const PatchPlan plan = PlanPatches(w, depth, op.goal());
-  auto* p = AddConvStep(op, layer, KernelFor(Vectors(depth), *mode, op.goal()), plan);
+  auto* p = AddConvStep(op, layer, KernelFor(layer.output, Vectors(depth), *mode, op.goal()), plan);
   if (p == nullptr) return false;
-  if (plan.layout == PatchLayout::kColumns) {
+  if (plan.layout >= PatchLayout::kColumns) {
     for (ChannelPlan& channel : channels) channel.weights = ByColumns(channel.weights, w);
   }
   channels.resize(RoundUp<size_t>(channels.size(), kPackedChannels));

@@ -44,17 +44,42 @@ bool Suits3x3(const Window& w) {
 int32_t SpanPixels(const Window& w, Goal goal) {
   const int32_t inside = w.input_w - 2;
   if (w.stride_w != 1 || goal == Goal::kFlash || inside < 2) return 1;
-  const auto cycles = [&](int32_t pixels) {
-    return int64_t{108} * DivideRoundingUp(pixels * w.input_c, kBlockChannels) + 28;
+  const auto blocks = [&](int32_t pixels) {
+    return int64_t{DivideRoundingUp(pixels * w.input_c, kBlockChannels)};
   };
   const auto row_cycles = [&](int32_t span) {
-    return inside / span * cycles(span) + (w.output_w - inside / span * span) * cycles(1);
+    const int32_t between = span * w.input_c % kBlockChannels == 0 ? 16 : 26;
+    const int32_t singles = w.output_w - inside / span * span;
+    return inside / span * (104 * blocks(span) + between) + singles * (104 * blocks(1) + 45);
   };
   int32_t best = 1;
   for (int32_t span = 2; span <= 4; ++span) {
     if (row_cycles(span) * 100 < row_cycles(best) * 94) best = span;
   }
   return best;
+}
+
+RowShape ShapeOfRows(const ConvLayer& layer, int32_t span) {
+  const Window& w = layer.window;
+  const int32_t first = (1 - w.pad_left) * w.input_c;
+  const int32_t pixel_step = w.stride_w * w.input_c;
+  const int32_t span_starts = std::max(w.input_w - 1 - span, 0);  // From column 1 on.
+  const int32_t run_start = w.pad_left == 0 ? 0 : w.stride_w - 1;
+  const int32_t spans = DivideRoundingUp(std::max(span_starts - run_start, 0), span * w.stride_w);
+  const int32_t block_bytes = RoundUp(span * w.input_c, kBlockChannels);
+  return {.span_step = span * pixel_step,
+          .first = first,
+          .channels = w.input_c,
+          .span_limit = span_starts * w.input_c,
+          .span_channels = span * w.input_c,
+          .last = first + (w.output_w - 1) * pixel_step,
+          .pixel_step = pixel_step,
+          .row_end = (w.input_w - 1) * w.input_c,
+          .input_skip = span * pixel_step - block_bytes,
+          .output_skip = span * w.input_c - block_bytes,
+          .run_step = spans * span * pixel_step,
+          .run_channels = spans * span * w.input_c,
+          .stage = StageOf(layer)};
 }
 
 bool Add3x3(OpContext& op, const ConvLayer& layer, const std::vector<ChannelPlan>& channels,
@@ -65,18 +90,7 @@ bool Add3x3(OpContext& op, const ConvLayer& layer, const std::vector<ChannelPlan
   if (p == nullptr) return false;
   const Window& w = layer.window;
   BindWindow(op, w, layer.input, layer.output, PixelLead(w, 1), &p->window);
-  const int32_t span = SpanPixels(w, op.goal());
-  const int32_t first = (1 - w.pad_left) * w.input_c;
-  const int32_t pixel_step = w.stride_w * w.input_c;
-  p->shape = {.span_step = span * pixel_step,
-              .first = first,
-              .channels = w.input_c,
-              .span_limit = std::max(w.input_w - 1 - span, 0) * w.input_c,
-              .span_channels = span * w.input_c,
-              .last = first + (w.output_w - 1) * pixel_step,
-              .pixel_step = pixel_step,
-              .row_end = (w.input_w - 1) * w.input_c,
-              .stage = StageOf(layer)};
+  p->shape = ShapeOfRows(layer, SpanPixels(w, op.goal()));
   p->input_zero_point = layer.input.zero_point();
   if (HasPadding(w)) op.AddScratch(p->shape.span_channels, &p->padding);
   NoteConv(op, layer);
@@ -84,6 +98,7 @@ bool Add3x3(OpContext& op, const ConvLayer& layer, const std::vector<ChannelPlan
   for (int32_t c = 0; c < p->shape.span_channels; c += kBlockChannels) {
     PutBlock(channels, c, &stream);
   }
+  stream.PutWeights({}, 0, kLookAheadBytes);
   return stream.AddAsTable(op, &p->blocks);
 }
 

@@ -4,8 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "sprat/kernels/helium/binary.h"
-#include "sprat/ops/elementwise/binary_layer.h"
+#include "sprat/ops/helium/binary.h"
 
 namespace sprat {
 namespace helium {
@@ -23,7 +22,7 @@ struct Case {
 };
 
 // The result is monotonic in b, so only the pairs on either side of a change constrain a form.
-std::vector<Case> DecidingCases(const QuantizedAdd& add) {
+std::vector<Case> DecidingCases(const Sum& add) {
   std::vector<Case> cases;
   for (int32_t a = INT8_MIN; a <= INT8_MAX; ++a) {
     for (int32_t b = INT8_MIN; b <= INT8_MAX; ++b) {
@@ -54,10 +53,13 @@ std::optional<LinearSum> FitOffset(const std::vector<Case>& cases, int64_t a_fac
                    static_cast<int32_t>(low), kMostFractionBits - bits};
 }
 
-std::optional<LinearSum> FindLinearSum(const BinaryLayer& layer, const QuantizedAdd& add) {
-  const double a_ratio = double{layer.a.scale()} / layer.output.scale();
-  const double b_ratio = double{layer.b.scale()} / layer.output.scale() * add.b_sign;
-  if (std::max(a_ratio, std::abs(b_ratio)) > INT8_MAX) return std::nullopt;
+double RealValue(Multiplier m) { return std::ldexp(m.value, m.shift - 31); }
+
+std::optional<LinearSum> FindLinearSum(const Sum& add) {
+  const double a_ratio = add.a_factor * RealValue(add.output.multiplier);
+  const double b_ratio =
+      std::ldexp(add.b_sign * RealValue(add.b), kSumShift) * RealValue(add.output.multiplier);
+  if (std::abs(a_ratio) > INT8_MAX) return std::nullopt;
   const std::vector<Case> cases = DecidingCases(add);
   for (int32_t bits = kMostFractionBits; bits >= kLeastFractionBits; --bits) {
     for (const int32_t a_step : kFactorSteps) {
@@ -73,15 +75,15 @@ std::optional<LinearSum> FindLinearSum(const BinaryLayer& layer, const Quantized
 
 bool PrepareLinear(OpContext& op) {
   BinaryLayer layer;
-  if (!AnalyzeQuantizedBinary(op, DataType::kInt8, &layer)) return false;
-  const Tensor* const inputs[] = {&layer.a, &layer.b};
-  const WalkAxis row = BroadcastPlan(inputs, layer.output.shape).axes[0];
-  if (row.stride[0] == 0 || row.stride[1] == 0) return op.Decline();
-  const std::optional<LinearSum> form = FindLinearSum(layer, DeriveAdd(op, layer));
-  if (!form) return op.Decline();
-  auto* p = AddBinaryStep<LinearSumParams>(op, SPRAT_KERNEL(HeliumAddLinear), layer);
+  if (!AnalyzeSum(op, &layer)) return false;
+  if (op.goal() == Goal::kFlash) return op.Decline();
+  auto* p = AddSumStep<LinearSumParams>(op, SPRAT_KERNEL(HeliumAddLinear), layer);
   if (p == nullptr) return false;
-  p->sum = *form;
+  const bool both_move = p->broadcast.moves[0] != 0 && p->broadcast.moves[1] != 0;
+  const std::optional<LinearSum> form = both_move ? FindLinearSum(p->sum) : std::nullopt;
+  if (!form) return true;
+  p->linear = *form;
+  p->has_linear = true;
   op.Note("a_factor", form->a_factor);
   op.Note("b_factor", form->b_factor);
   op.Note("fraction_bits", kMostFractionBits - form->shift);

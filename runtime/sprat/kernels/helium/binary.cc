@@ -58,10 +58,7 @@ void MapJob(const BinaryJob& job, Function function) {
 }  // namespace
 
 void SpratHeliumSum(const BinaryJob* job, const Sum* sum) {
-  MapJob(*job, [sum](int32_t a, int32_t b) {
-    const int32_t scaled = Rescale(WrappingShiftLeft(b - sum->b_zero_point, kSumShift), sum->b);
-    return sum->output.Apply(a * sum->a_factor + sum->offset + sum->b_sign * scaled);
-  });
+  MapJob(*job, [sum](int32_t a, int32_t b) { return sum->Apply(a, b); });
 }
 
 void SpratHeliumLinearSum(const BinaryJob* job, const LinearSum* sum) {
@@ -86,7 +83,9 @@ Code HeliumAdd(Step step) {
 
 Code HeliumAddLinear(Step step) {
   using Params = helium::LinearSumParams;
-  return helium::RunBinary<Params>(step, step.params<Params>().sum, helium::SpratHeliumLinearSum);
+  const auto& p = step.params<Params>();
+  return p.has_linear ? helium::RunBinary<Params>(step, p.linear, helium::SpratHeliumLinearSum)
+                      : helium::RunBinary<Params>(step, p.sum, helium::SpratHeliumSum);
 }
 
 Code HeliumMul(Step step) {

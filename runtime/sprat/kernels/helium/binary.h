@@ -12,9 +12,16 @@
 namespace sprat {
 namespace helium {
 
+inline constexpr int32_t kSumShift = 20;
+
 // QuantizedAdd, where `a` is the input with the larger scale, so that it is rescaled by an exact
-// power of two. The sum is a * a_factor + offset + b_sign * Rescale((b - b_zero_point) << 20).
+// power of two.
 struct Sum {
+  int32_t Apply(int32_t x, int32_t y) const {
+    const int32_t scaled = Rescale(WrappingShiftLeft(y - b_zero_point, kSumShift), b);
+    return output.Apply(x * a_factor + offset + b_sign * scaled);
+  }
+
   int32_t a_factor;
   int32_t offset;
   int32_t b_sign;
@@ -22,8 +29,6 @@ struct Sum {
   Multiplier b;
   ResultStage output;  // Its shift is not positive.
 };
-
-inline constexpr int32_t kSumShift = 20;
 
 // The result is (a * a_factor + b * b_factor + offset) << shift, saturated, and then its top byte.
 // The compiler uses it where it finds one that matches a Sum on all pairs of inputs.
@@ -39,10 +44,11 @@ struct SumParams {
   Sum sum;
 };
 
-// For inputs that both move along a row.
 struct LinearSumParams {
   Broadcast broadcast;
-  LinearSum sum;
+  Sum sum;
+  LinearSum linear;  // Needs inputs that both move along a row.
+  bool has_linear;
 };
 
 // The two innermost axes of a Broadcast.

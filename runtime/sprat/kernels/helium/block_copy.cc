@@ -17,6 +17,11 @@ void SpratHeliumCopyGrid(int8_t* to, const int8_t* from, int32_t piece_bytes,
   }
 }
 
+void SpratHeliumScatterGrid(int8_t* to, const int8_t* from, int32_t piece_bytes,
+                            const CopyGrid* grid) {
+  SpratHeliumCopyGrid(to, from, piece_bytes, grid);
+}
+
 void SpratHeliumFill(int8_t* to, int32_t value, int32_t bytes) {
   memset(to, value, static_cast<size_t>(bytes));
 }

@@ -15,8 +15,8 @@ struct Band {
   CopyGrid grid;  // `down` has the rows that are not padding, maybe none.
 };
 
-void GatherColumns(const ConvParams& p, const Window& w, Band& band, int8_t* scratch, int32_t x,
-                   int32_t pixels) {
+SPRAT_INLINE void GatherColumns(const ConvParams& p, const Window& w, Band& band, int8_t* scratch,
+                                int32_t x, int32_t pixels) {
   const int32_t first = x * w.stride_w - w.pad_left;
   const int32_t columns = (pixels - 1) * w.stride_w + w.filter_w;
   const int32_t bytes = w.filter_h * w.input_c;
@@ -32,13 +32,14 @@ void GatherColumns(const ConvParams& p, const Window& w, Band& band, int8_t* scr
     }
   }
   band.grid.across.count = end - begin;
-  SpratHeliumCopyGrid(band.to + begin * bytes, band.input + (first + begin) * w.input_c, w.input_c,
-                      &band.grid);
+  const auto copy =
+      p.layout == PatchLayout::kScattered ? SpratHeliumScatterGrid : SpratHeliumCopyGrid;
+  copy(band.to + begin * bytes, band.input + (first + begin) * w.input_c, w.input_c, &band.grid);
 }
 
 // Copies `width` adjacent columns, from `column` on for the first pixel, into each patch.
-void GatherTaps(const ConvParams& p, const Window& w, Band& band, int8_t* to, int32_t column,
-                int32_t width, int32_t pixels) {
+SPRAT_INLINE void GatherTaps(const ConvParams& p, const Window& w, Band& band, int8_t* to,
+                             int32_t column, int32_t width, int32_t pixels) {
   while (pixels > 0) {
     const int32_t begin = Max<int32_t>(-column, 0);
     const int32_t end = Min(width, w.input_w - column);
@@ -55,8 +56,8 @@ void GatherTaps(const ConvParams& p, const Window& w, Band& band, int8_t* to, in
   }
 }
 
-void GatherPatches(const ConvParams& p, const Window& w, Band& band, int8_t* scratch, int32_t x,
-                   int32_t pixels) {
+SPRAT_INLINE void GatherPatches(const ConvParams& p, const Window& w, Band& band, int8_t* scratch,
+                                int32_t x, int32_t pixels) {
   const int32_t first = x * w.stride_w - w.pad_left;
   const int32_t last = first + (pixels - 1) * w.stride_w + (w.filter_w - 1) * w.dilation_w;
   if (band.padded || first < 0 || last >= w.input_w) {
@@ -69,6 +70,7 @@ void GatherPatches(const ConvParams& p, const Window& w, Band& band, int8_t* scr
   }
 }
 
+template <bool kPacked>
 SPRAT_NOINLINE void RunGathering(Step step, const Window& w, TileFunction tile,
                                  const TileJob& job) {
   const auto& p = step.params<ConvParams>();
@@ -76,7 +78,7 @@ SPRAT_NOINLINE void RunGathering(Step step, const Window& w, TileFunction tile,
   auto* output = step.Out<int8_t>(w.output);
   auto* scratch = step.Out<int8_t>(p.scratch);
   const int32_t row_bytes = w.input_w * w.input_c;
-  const bool columns = p.layout == PatchLayout::kColumns;
+  const bool columns = kPacked && p.layout >= PatchLayout::kColumns;
   Band band;
   band.grid.across.from_pitch = columns ? w.input_c : w.stride_w * w.input_c;
   band.grid.across.to_pitch = columns ? w.filter_h * w.input_c : p.pitch;
@@ -119,9 +121,19 @@ SPRAT_NOINLINE void RunToEnd(Step step, TileFunction tile, const TileJob& job, c
   tile(&job, scratch, output + in_place * p.shape.channels, pixels - in_place);
 }
 
+template <bool kPacked>
+SPRAT_INLINE void RunInInput(Step step, TileFunction tile, const TileJob& job, const int8_t* input,
+                             int8_t* output, int32_t pixels) {
+  if (kPacked && step.params<ConvParams>().scratch_pixels > 0) {
+    RunToEnd(step, tile, job, input, output, pixels);
+  } else {
+    tile(&job, input, output, pixels);
+  }
+}
+
+template <bool kPacked>
 SPRAT_NOINLINE void RunByRows(Step step, TileFunction tile, const TileJob& job) {
-  const auto& p = step.params<ConvParams>();
-  const Window& w = p.window;
+  const Window& w = step.params<ConvParams>().window;
   const auto* image = step.In<int8_t>(w.input);
   auto* output = step.Out<int8_t>(w.output);
   const int32_t row_bytes = w.input_w * w.input_c;
@@ -129,48 +141,42 @@ SPRAT_NOINLINE void RunByRows(Step step, TileFunction tile, const TileJob& job) 
   const int32_t pixels = rows * w.output_w;
   for (int32_t batch = 0; batch < w.batches; ++batch, image += w.input_h * row_bytes) {
     for (int32_t y = 0; y < w.output_h; y += rows, output += pixels * w.output_c) {
-      const int8_t* input = image + y * w.stride_h * row_bytes;
-      if (p.scratch_pixels > 0) {
-        RunToEnd(step, tile, job, input, output, pixels);
-      } else {
-        tile(&job, input, output, pixels);
-      }
+      RunInInput<kPacked>(step, tile, job, image + y * w.stride_h * row_bytes, output, pixels);
     }
   }
 }
 
+template <bool kPacked>
 SPRAT_NOINLINE void RunColumn(Step step, TileFunction tile, const TileJob& job) {
-  RunGathering(step, ColumnAsRow(step.params<ConvParams>().window), tile, job);
+  RunGathering<kPacked>(step, ColumnAsRow(step.params<ConvParams>().window), tile, job);
 }
 
-}  // namespace
-
-Code RunConv(Step step, TileFunction tile) {
+// A template, so that an interpreter does not carry what only packed weights use.
+template <bool kPacked>
+SPRAT_INLINE Code Run(Step step, TileFunction tile) {
   const auto& p = step.params<ConvParams>();
   const Window& w = p.window;
-  const TileJob job = {step.In<int8_t>(p.weights), step.In<LaneConstants>(p.constants), &p.shape,
-                       p.pitch};
+  const TileJob job = {step.In<int8_t>(p.weights),
+                       kPacked ? nullptr : step.In<LaneConstants>(p.constants), &p.shape, p.pitch};
   if (p.layout == PatchLayout::kInInputRun) {
-    const auto* input = step.In<int8_t>(w.input);
-    auto* output = step.Out<int8_t>(w.output);
-    const int32_t pixels = w.batches * w.output_h * w.output_w;
-    if (p.scratch_pixels > 0) {
-      RunToEnd(step, tile, job, input, output, pixels);
-    } else {
-      tile(&job, input, output, pixels);
-    }
+    RunInInput<kPacked>(step, tile, job, step.In<int8_t>(w.input), step.Out<int8_t>(w.output),
+                        w.batches * w.output_h * w.output_w);
   } else if (p.layout == PatchLayout::kInInput) {
-    RunByRows(step, tile, job);
+    RunByRows<kPacked>(step, tile, job);
   } else if (IsColumn(w)) {
-    RunColumn(step, tile, job);
+    RunColumn<kPacked>(step, tile, job);
   } else {
-    RunGathering(step, w, tile, job);
+    RunGathering<kPacked>(step, w, tile, job);
   }
   return Code::kOk;
 }
 
+}  // namespace
+
+Code RunConv(Step step, TileFunction tile) { return Run<true>(step, tile); }
+
 }  // namespace helium
 
-Code HeliumConvRaw(Step step) { return helium::RunConv(step, helium::SpratHeliumRawTile); }
+Code HeliumConvRaw(Step step) { return helium::Run<false>(step, helium::SpratHeliumRawTile); }
 
 }  // namespace sprat

@@ -19,6 +19,7 @@ enum class PatchLayout : uint8_t {
   kGathered,    // Each is copied to scratch, in the order of the model's weights.
   kColumns,     // The rows under the filter are interleaved in scratch, a pixel at a time, so that
                 // neighbouring patches share bytes. A patch is [filter_w][filter_h][input_c].
+  kScattered,   // The same, for so few channels that several pixels are moved at once.
 };
 
 struct ConvParams {
@@ -53,6 +54,7 @@ constexpr Window ColumnAsRow(const Window& column) {
   return row;
 }
 
+// For a tile on packed weights. Raw weights allow neither columns nor reading past a patch.
 Code RunConv(Step step, TileFunction tile);
 
 }  // namespace helium

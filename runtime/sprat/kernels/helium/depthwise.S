@@ -95,7 +95,6 @@ FUNCTION SpratHeliumDepthwiseRun
 .Lgeneral:
   movs r5, #1
   NARROW_BLOCK GENERAL, r1, r4, r5
-  CLAMP_BLOCK GENERAL
   b .Lstore
 .Lpartial:
   ANY_TAPS PARTIAL_INPUT, PARTIAL_WEIGHTS, r9, r1, 0, r11

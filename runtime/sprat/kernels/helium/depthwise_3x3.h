@@ -26,8 +26,16 @@ struct RowShape {
   int32_t last;
   int32_t pixel_step;
   int32_t row_end;  // The position of the input's last pixel.
+  // The spans of a row with no padding above or below make one run, in which the pointers carry on.
+  int32_t input_skip;   // From the end of a span's last block to the next span.
+  int32_t output_skip;  // Likewise; not positive.
+  int32_t run_step;
+  int32_t run_channels;
   Stage stage;
 };
+
+// The routine loads this much of one more block after the last.
+inline constexpr int32_t kLookAheadBytes = sizeof(BlockBiases) + kBlockChannels;
 
 struct Depthwise3x3Params {
   Window window;

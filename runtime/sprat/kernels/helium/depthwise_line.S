@@ -19,6 +19,16 @@
   vldrb.8 \to, [r0], #16
 .endm
 
+.macro NEXT_BLOCK slot
+  .if \slot == 0
+  adds r4, r2, r3
+  .elseif \slot == 1
+  adds r3, r3, #16
+  .else
+  cmp r3, r7
+  .endif
+.endm
+
 .macro LINE name, mode
 FUNCTION \name
   SAVE_REGISTERS FRAME
@@ -39,12 +49,8 @@ FUNCTION \name
 .Lblock\@:
   adds r4, r1, r3
   ANY_TAPS INPUT, WEIGHTS, r11, r0, 16, r5
-  NARROW_BLOCK \mode, r0, r9, r12
-  adds r4, r2, r3
-  CLAMP_BLOCK \mode
+  NARROW_BLOCK \mode, r0, r9, r12, NEXT_BLOCK
   vstrb.8 q4, [r4]
-  adds r3, r3, #16
-  cmp r3, r7
   ble .Lblock\@
   sub r4, r3, r7
   mov r3, r7

@@ -99,9 +99,13 @@
   .endif
 .endm
 
-// Leaves the block's 16 bytes in q4, saturated but not clamped: about 28 cycles. `constants` ends
-// up past the next block's biases.
-.macro NARROW_BLOCK mode, constants, zero_point, one
+.macro NOTHING slot
+.endm
+
+// Leaves the block's 16 bytes in q4: about 28 cycles. `constants` ends up past the next block's
+// biases. The last steps all use the integer pipe, so the macro `between` may put a load in each of
+// three slots, into q2, q7 and q5.
+.macro NARROW_BLOCK mode, constants, zero_point, one, between=NOTHING
   RESCALE_LANES \mode, q4, \constants, 4, \one
   vldrw.32 q0, [\constants], #16
   vqmovnb.s32 q4, q4
@@ -123,21 +127,20 @@
   FIX_SIGN \mode, q7, \one
   vrshl.s32 q7, q7, q1
   .endif
+  \between 0
   vqmovnt.s32 q6, q7
-  .if \mode >= CLAMPED
-  vldrw.32 q2, [sp, #LIMITS]
-  .endif
+  \between 1
   vqadd.s16 q6, q6, \zero_point
   .if \mode >= CLAMPED
-  vldrw.32 q3, [sp, #LIMITS + 16]
-  .endif
+  vldrw.32 q0, [sp, #LIMITS]
   vqmovnt.s16 q4, q6
-.endm
-
-.macro CLAMP_BLOCK mode
-  .if \mode >= CLAMPED
-  vmax.s8 q4, q4, q2
-  vmin.s8 q4, q4, q3
+  vldrw.32 q1, [sp, #LIMITS + 16]
+  vmax.s8 q4, q4, q0
+  \between 2
+  vmin.s8 q4, q4, q1
+  .else
+  \between 2
+  vqmovnt.s16 q4, q6
   .endif
 .endm
 

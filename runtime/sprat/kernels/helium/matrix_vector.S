@@ -141,29 +141,34 @@ FUNCTION SpratHeliumPackedDots
   b .Lslices_done
 END_FUNCTION SpratHeliumPackedDots
 
-// 2.5 cycles per output.
+// 2 cycles per output. The next sums are multiplied while these are clamped, so it reads one vector
+// past them.
 //
-//   r0  output   r1  sums   r3  1   r4  1 if the shift rounds   r7, r12  multiplier and shift
-//   q1  zero point   q2, q3  limits
+//   r0  output   r1  sums   r3  zero point   r4  1 if the shift rounds   r7  multiplier
+//   q0  products   q1  results   q2, q3  limits   q4  shift
 FUNCTION SpratHeliumRescaleShared
   push {r4-r7, lr}
+  vpush {d8-d9}
   ldm r3, {r3-r7, r12}
-  vdup.32 q1, r3
-  lsr r4, r12, #31
+  vldrw.32 q0, [r1], #16
   vdup.32 q2, r5
-  movs r3, #1
+  vqrdmulh.s32 q0, q0, r7
   vdup.32 q3, r6
+  lsr r4, r12, #31
+  vdup.32 q4, r12
+  vqdmlah.s32 q0, q0, r4
   dlstp.32 lr, r2
 1:
+  vrshl.s32 q1, q0, q4
   vldrw.32 q0, [r1], #16
+  vadd.i32 q1, q1, r3
   vqrdmulh.s32 q0, q0, r7
+  vmax.s32 q1, q1, q2
   vqdmlah.s32 q0, q0, r4
-  vrshl.s32 q0, r12
-  vmla.s32 q0, q1, r3
-  vmax.s32 q0, q0, q2
-  vmin.s32 q0, q0, q3
-  vstrb.32 q0, [r0], #4
+  vmin.s32 q1, q1, q3
+  vstrb.32 q1, [r0], #4
   letp lr, 1b
+  vpop {d8-d9}
   pop {r4-r7, pc}
 END_FUNCTION SpratHeliumRescaleShared
 

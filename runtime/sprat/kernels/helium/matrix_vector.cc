@@ -8,14 +8,18 @@ using DotFunction = void (*)(DotJob*, int32_t*, int32_t);
 
 SPRAT_INLINE Code RunMatrixVector(Step step, DotFunction dots) {
   const auto& p = step.params<MatrixVectorParams>();
-  DotJob job = {step.In<int8_t>(p.input), step.In<int8_t>(p.weights), step.In<int32_t>(p.biases),
-                p.depth};
+  struct {
+    alignas(8) int32_t sums[kGroupChannels];
+    DotJob job;  // Also the vector that rescaling may read ahead.
+  } frame;
+  frame.job = {step.In<int8_t>(p.input), step.In<int8_t>(p.weights), step.In<int32_t>(p.biases),
+               p.depth};
+  int32_t* sums = frame.sums;
   auto* output = step.Out<int8_t>(p.output);
-  alignas(8) int32_t sums[kGroupChannels];
   int32_t done = 0;
   do {
     const int32_t channels = Min(kGroupChannels, p.channels - done);
-    dots(&job, sums, channels);
+    dots(&frame.job, sums, channels);
     if (p.stage.shared.value != 0) {
       SpratHeliumRescaleShared(output + done, sums, channels, &p.stage);
     } else {

@@ -85,12 +85,10 @@
 .endm
 
 .macro STORE mode, last, values, pointer
-  vqmovnb.s16 \values, \values
   .if \mode == CLAMPED
-  vldrw.32 q6, [sp, #LIMITS]
-  vmax.s8 \values, \values, q6
-  vldrw.32 q6, [sp, #LIMITS + 16]
-  vmin.s8 \values, \values, q6
+  vmin.s16 \values, \values, q7
+  .else
+  vqmovnb.s16 \values, \values
   .endif
   .if \last
   vpst
@@ -119,6 +117,12 @@
   vqadd.s16 q4, q4, r11
   vmladav.s8 r8, q0, q3
   vqadd.s16 q5, q5, r11
+  .if \mode == CLAMPED
+  vldrw.32 q6, [sp, #LIMITS]
+  vmax.s16 q4, q4, q6
+  vldrw.32 q7, [sp, #LIMITS + 16]
+  vmax.s16 q5, q5, q6
+  .endif
   vldrb.8 q2, [r1], #16
   STORE \mode, \last, q4, r2
   STORE \mode, \last, q5, r3
@@ -132,9 +136,9 @@
   ldm r6, {r0, r10, r11}     // Depth, channels, zero point.
   .if \mode == CLAMPED
   ldrd r8, r9, [r6, #8 + STAGE_MIN]
-  vdup.8 q0, r8
+  vdup.16 q0, r8
   vstrw.32 q0, [sp, #LIMITS]
-  vdup.8 q0, r9
+  vdup.16 q0, r9
   vstrw.32 q0, [sp, #LIMITS + 16]
   .endif
   sub r8, r10, #1
@@ -234,14 +238,15 @@ FUNCTION \name
 END_FUNCTION \name
 .endm
 
-TILE SpratHeliumTile1Plain, 1, PLAIN
-TILE SpratHeliumTile1Signed, 1, SIGNED
-TILE SpratHeliumTile2Plain, 2, PLAIN
-TILE SpratHeliumTile2Signed, 2, SIGNED
-TILE SpratHeliumTile4Plain, 4, PLAIN
-TILE SpratHeliumTile4Signed, 4, SIGNED
-TILE SpratHeliumTileAnyPlain, 0, PLAIN
-TILE SpratHeliumTileAnySigned, 0, SIGNED
-TILE SpratHeliumTileAnyClamped, 0, CLAMPED
+.macro TILES suffix, vectors
+  TILE SpratHeliumTile\suffix\()Plain, \vectors, PLAIN
+  TILE SpratHeliumTile\suffix\()Signed, \vectors, SIGNED
+  TILE SpratHeliumTile\suffix\()Clamped, \vectors, CLAMPED
+.endm
+
+.irp vectors, 1, 2, 3, 4, 8
+  TILES \vectors, \vectors
+.endr
+TILES Any, 0
 
 #endif  // __ARM_FEATURE_MVE

@@ -49,15 +49,17 @@ void Multiply(const TileJob* job, const int8_t* patches, int8_t* output, int32_t
   void name(const TileJob* job, const int8_t* patches, int8_t* output, int32_t pixels) { \
     Multiply(job, patches, output, pixels);                                              \
   }
-SPRAT_TWIN(SpratHeliumTile1Plain)
-SPRAT_TWIN(SpratHeliumTile1Signed)
-SPRAT_TWIN(SpratHeliumTile2Plain)
-SPRAT_TWIN(SpratHeliumTile2Signed)
-SPRAT_TWIN(SpratHeliumTile4Plain)
-SPRAT_TWIN(SpratHeliumTile4Signed)
-SPRAT_TWIN(SpratHeliumTileAnyPlain)
-SPRAT_TWIN(SpratHeliumTileAnySigned)
-SPRAT_TWIN(SpratHeliumTileAnyClamped)
+#define SPRAT_TWINS(vectors)                   \
+  SPRAT_TWIN(SpratHeliumTile##vectors##Plain)  \
+  SPRAT_TWIN(SpratHeliumTile##vectors##Signed) \
+  SPRAT_TWIN(SpratHeliumTile##vectors##Clamped)
+SPRAT_TWINS(1)
+SPRAT_TWINS(2)
+SPRAT_TWINS(3)
+SPRAT_TWINS(4)
+SPRAT_TWINS(8)
+SPRAT_TWINS(Any)
+#undef SPRAT_TWINS
 #undef SPRAT_TWIN
 
 }  // namespace sprat::helium

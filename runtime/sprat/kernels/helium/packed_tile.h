@@ -20,15 +20,12 @@ inline constexpr int32_t kPackedPairs[4][2] = {{0, 4}, {2, 6}, {1, 5}, {3, 7}};
 
 // TileFunctions, by the vectors in a patch and by the modes of macros.h.
 extern "C" {
-void SpratHeliumTile1Plain(const TileJob*, const int8_t*, int8_t*, int32_t);
-void SpratHeliumTile1Signed(const TileJob*, const int8_t*, int8_t*, int32_t);
-void SpratHeliumTile2Plain(const TileJob*, const int8_t*, int8_t*, int32_t);
-void SpratHeliumTile2Signed(const TileJob*, const int8_t*, int8_t*, int32_t);
-void SpratHeliumTile4Plain(const TileJob*, const int8_t*, int8_t*, int32_t);
-void SpratHeliumTile4Signed(const TileJob*, const int8_t*, int8_t*, int32_t);
-void SpratHeliumTileAnyPlain(const TileJob*, const int8_t*, int8_t*, int32_t);
-void SpratHeliumTileAnySigned(const TileJob*, const int8_t*, int8_t*, int32_t);
-void SpratHeliumTileAnyClamped(const TileJob*, const int8_t*, int8_t*, int32_t);
+TileRoutine SpratHeliumTile1Plain, SpratHeliumTile1Signed, SpratHeliumTile1Clamped;
+TileRoutine SpratHeliumTile2Plain, SpratHeliumTile2Signed, SpratHeliumTile2Clamped;
+TileRoutine SpratHeliumTile3Plain, SpratHeliumTile3Signed, SpratHeliumTile3Clamped;
+TileRoutine SpratHeliumTile4Plain, SpratHeliumTile4Signed, SpratHeliumTile4Clamped;
+TileRoutine SpratHeliumTile8Plain, SpratHeliumTile8Signed, SpratHeliumTile8Clamped;
+TileRoutine SpratHeliumTileAnyPlain, SpratHeliumTileAnySigned, SpratHeliumTileAnyClamped;
 }
 
 }  // namespace sprat::helium

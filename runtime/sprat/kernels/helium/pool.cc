@@ -89,8 +89,14 @@ Code HeliumAveragePool(Step step) { return helium::RunPool(step, helium::SpratHe
 Code HeliumMaxPool(Step step) { return helium::RunPool(step, helium::SpratHeliumFoldMax); }
 
 Code HeliumSlabSum(Step step) {
-  const auto& p = step.params<helium::SlabSumParams>();
+  const auto& p = step.params<helium::SlabParams>();
   helium::SpratHeliumFoldSum(&p.shape, step.In<int8_t>(p.input), step.Out<int8_t>(p.output));
+  return Code::kOk;
+}
+
+Code HeliumSlabMax(Step step) {
+  const auto& p = step.params<helium::SlabParams>();
+  helium::SpratHeliumFoldMax(&p.shape, step.In<int8_t>(p.input), step.Out<int8_t>(p.output));
   return Code::kOk;
 }
 

@@ -1,4 +1,5 @@
-// int8 pools, and means and sums over neighbouring axes. All fold a rectangle of pixels into one.
+// int8 pools, and means, sums and maxima over neighbouring axes. All fold a rectangle of pixels
+// into one.
 #ifndef SPRAT_KERNELS_HELIUM_POOL_H_
 #define SPRAT_KERNELS_HELIUM_POOL_H_
 
@@ -28,7 +29,7 @@ struct FoldShape {
   int32_t offset;      // Added to a sum.
 };
 
-struct SlabSumParams {
+struct SlabParams {
   Ref input;
   Ref output;
   FoldShape shape;
@@ -45,7 +46,9 @@ void SpratHeliumFoldMax(const FoldShape* shape, const int8_t* input, int8_t* out
 Code HeliumAveragePool(Step step);
 Code HeliumMaxPool(Step step);
 
+// These two take SlabParams.
 Code HeliumSlabSum(Step step);
+Code HeliumSlabMax(Step step);
 
 }  // namespace sprat
 

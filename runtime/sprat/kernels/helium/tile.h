@@ -22,8 +22,8 @@ struct TileJob {
 };
 
 // Computes one or more pixels, two at a time: an output is written while its pair is being read.
-using TileFunction = void (*)(const TileJob* job, const int8_t* patches, int8_t* output,
-                              int32_t pixels);
+using TileRoutine = void(const TileJob* job, const int8_t* patches, int8_t* output, int32_t pixels);
+using TileFunction = TileRoutine*;
 
 inline constexpr int32_t kTilePixels = 2;
 

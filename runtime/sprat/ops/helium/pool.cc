@@ -1,6 +1,7 @@
-// The pools, MEAN and SUM for Helium.
+// The pools, MEAN, SUM and REDUCE_MAX for Helium.
 #include "sprat/kernels/helium/pool.h"
 
+#include "sprat/ops/elementwise/scaling.h"
 #include "sprat/ops/pool_layer.h"
 #include "sprat/ops/reduction/reduce_layer.h"
 #include "sprat/ops/window_geometry.h"
@@ -29,6 +30,28 @@ SPRAT_COLD bool PreparePool(OpContext& op, Kernel kernel) {
   return true;
 }
 
+// Declines, or adds a step and sets all but its output stage and offset.
+SPRAT_COLD helium::SlabParams* AddSlabStep(OpContext& op, const ReduceLayer& layer, Kernel kernel) {
+  ReduceSlab slab = {};
+  if (!AsSlab(layer, &slab) || slab.count > kMaxByteSumCount) {
+    op.Decline();
+    return nullptr;
+  }
+  auto* p = op.AddStep<helium::SlabParams>(kernel);
+  if (p == nullptr) return nullptr;
+  op.Read(layer.input, &p->input, kInPlace);
+  op.Write(layer.output, &p->output);
+  int32_t columns = Min(slab.count, helium::kMostSumColumns);
+  while (slab.count % columns != 0) --columns;
+  p->shape.rows = slab.count / columns;
+  p->shape.columns = columns;
+  p->shape.row_step = columns * slab.inner;
+  p->shape.channels = slab.inner;
+  p->shape.pixels = slab.outer;
+  p->shape.pixel_step = slab.count * slab.inner;
+  return p;
+}
+
 }  // namespace
 
 SPRAT_COLD bool PrepareAveragePool2dHelium(OpContext& op) {
@@ -42,22 +65,25 @@ SPRAT_COLD bool PrepareMaxPool2dHelium(OpContext& op) {
 SPRAT_COLD bool PrepareMeanHelium(OpContext& op) {
   ReduceLayer layer;
   if (!AnalyzeQuantizedReduce(op, DataType::kInt8, &layer)) return false;
-  ReduceSlab slab = {};
-  if (!AsSlab(layer, &slab) || slab.count > kMaxByteSumCount) return op.Decline();
-  auto* p = op.AddStep<helium::SlabSumParams>(SPRAT_KERNEL(HeliumSlabSum));
+  auto* p = AddSlabStep(op, layer, SPRAT_KERNEL(HeliumSlabSum));
   if (p == nullptr) return false;
-  op.Read(layer.input, &p->input, kInPlace);
-  op.Write(layer.output, &p->output);
-  int32_t columns = Min(slab.count, helium::kMostSumColumns);
-  while (slab.count % columns != 0) --columns;
   const QuantizedSum sum = DeriveSum(op, layer);
-  p->shape = {slab.count / columns, columns,
-              columns * slab.inner, slab.inner,
-              slab.outer,           slab.count * slab.inner,
-              sum.output,           -sum.count * sum.input_zero_point};
+  p->shape.output = sum.output;
+  p->shape.offset = -sum.count * sum.input_zero_point;
   return true;
 }
 
 SPRAT_COLD bool PrepareSumHelium(OpContext& op) { return PrepareMeanHelium(op); }
+
+SPRAT_COLD bool PrepareReduceMaxHelium(OpContext& op) {
+  ReduceLayer layer;
+  if (!AnalyzeReduce(op, DataType::kInt8, &layer)) return false;
+  if (!SharesQuantization(layer.input, layer.output)) return op.Decline();
+  auto* p = AddSlabStep(op, layer, SPRAT_KERNEL(HeliumSlabMax));
+  if (p == nullptr) return false;
+  p->shape.output.min = INT8_MIN;
+  p->shape.output.max = INT8_MAX;
+  return true;
+}
 
 }  // namespace sprat
