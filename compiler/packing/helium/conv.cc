@@ -69,7 +69,7 @@ PatchLayout GatherLayout(const Window& w) {
   if (w.dilation_w > 1 || w.stride_w >= w.filter_w) return PatchLayout::kGathered;
   const auto copy_cycles = [](int32_t bytes) { return 4 * Vectors(bytes) + (bytes % 16 ? 2 : 0); };
   const int32_t gathered = copy_cycles(w.filter_w * w.input_c);
-  if (CanScatter(w) && w.stride_w * w.input_c <= gathered) return PatchLayout::kScattered;
+  if (CanScatter(w) && w.stride_w * w.input_c < gathered - 1) return PatchLayout::kScattered;
   const bool aligned = w.stride_w * w.filter_h * w.input_c % 4 == 0;
   const int32_t columns = w.stride_w * copy_cycles(w.input_c) + (aligned ? 0 : 2);
   return columns <= gathered ? PatchLayout::kColumns : PatchLayout::kGathered;
@@ -118,7 +118,7 @@ void PutBlock(std::span<const ChannelPlan> block, int32_t vectors, Stream* strea
     }
   }
   for (int32_t parity = 0; parity < 2; ++parity) {
-    LaneConstants lanes = {};
+    PackedLanes lanes = {};
     for (int32_t lane = 0; lane < 4; ++lane) {
       lanes.biases[lane] = block[2 * lane + parity].bias;
       lanes.scales.Set(lane, block[2 * lane + parity].multiplier);

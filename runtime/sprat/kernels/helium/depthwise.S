@@ -8,7 +8,7 @@
 #ifdef __ARM_FEATURE_MVE
 
 .equ PIXEL, 0       // Then the pixels left, and the step between them.
-.equ ZERO_POINT, 12 // Then `general`.
+.equ ZERO_POINT, 12 // In halves; then `general`.
 .equ LIMITS, 20
 .equ FRAME, 52
 
@@ -45,12 +45,54 @@
   vldrbt.u8 q0, [r4, \free]
 .endm
 
+.macro NEXT_BLOCK slot
+  .if \slot == 0
+  add r6, r7, r10
+  .elseif \slot == 1
+  add r10, r10, #16
+  .else
+  cmp r10, r8
+  .endif
+.endm
+
+// NARROW_BLOCK for any multipliers, and with a clamp.
+.macro NARROW_GENERALLY
+  asrs r4, r4, #1
+  movs r5, #1
+  movs r2, #TOP_SHIFT
+  .irp sums, q4, q5, q6, q7
+  .ifnc \sums, q4
+  vldrw.32 q0, [r1], #16
+  .endif
+  vldrb.s32 q1, [r1], #4
+  vsub.i32 q1, q1, r2
+  RESCALE \sums, q0, q1, q2, r5
+  .endr
+  adds r1, r1, #BIAS_BYTES
+  vqmovnb.s32 q4, q4
+  NEXT_BLOCK 0
+  vqmovnt.s32 q4, q5
+  NEXT_BLOCK 1
+  vqmovnb.s32 q6, q6
+  NEXT_BLOCK 2
+  vqmovnt.s32 q6, q7
+  vldrw.32 q0, [sp, #LIMITS]
+  vqadd.s16 q4, q4, r4
+  vldrw.32 q1, [sp, #LIMITS + 16]
+  vqadd.s16 q6, q6, r4
+  vqmovnb.s16 q4, q4
+  vqmovnt.s16 q4, q6
+  vmax.s8 q4, q4, q0
+  vmin.s8 q4, q4, q1
+.endm
+
 FUNCTION SpratHeliumDepthwiseRun
   SAVE_REGISTERS FRAME
   mov r12, r0
   mov r7, r2
   ldr r0, [r0, #16]
   ldm r0, {r0, r2, r4-r6, r8, r9}  // Taps, channels, step, stage.
+  TO_HALVES r5
   stm sp, {r1, r3-r6}
   STORE_LIMITS r8, r9
   sub r11, r0, #1
@@ -76,13 +118,10 @@ FUNCTION SpratHeliumDepthwiseRun
   ldrd r4, r5, [sp, #ZERO_POINT]
   cmp r5, #0
   bne .Lgeneral
-  NARROW_BLOCK PLAIN, r1, r4, none
+  NARROW_BLOCK PLAIN, r1, r4, none, NEXT_BLOCK
 .Lstore:
-  add r4, r7, r10
-  add r10, r10, #16
   vpst
-  vstrbt.8 q4, [r4]
-  cmp r10, r8
+  vstrbt.8 q4, [r6]
   blt .Lblock
   add r7, r7, r8
   ldm sp, {r4-r6}
@@ -93,8 +132,7 @@ FUNCTION SpratHeliumDepthwiseRun
   RESTORE_AND_RETURN FRAME
 
 .Lgeneral:
-  movs r5, #1
-  NARROW_BLOCK GENERAL, r1, r4, r5
+  NARROW_GENERALLY
   b .Lstore
 .Lpartial:
   ANY_TAPS PARTIAL_INPUT, PARTIAL_WEIGHTS, r9, r1, 0, r11

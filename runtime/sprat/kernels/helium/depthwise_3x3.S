@@ -1,8 +1,8 @@
-// See depthwise_3x3.h and depthwise_macros.h. 0.72 cycles per MAC with the output stage, plus 15 to
+// See depthwise_3x3.h and depthwise_macros.h. 0.71 cycles per MAC with the output stage, plus 15 to
 // 26 for each span of a run, and 45 for any other span or pixel.
 //
 //   r5, r2, r7   taps of the top row       r0  blocks    r11  32768, and a temporary
-//   r9, r3, r10  of the middle row         r1  output    r12  zero point
+//   r9, r3, r10  of the middle row         r1  output    r12  zero point in halves
 //   r6, r4, r8   of the bottom row
 #include "sprat/kernels/helium/depthwise_macros.h"
 
@@ -38,9 +38,9 @@
   .if \slot == 0
   WEIGHTS q2
   .elseif \slot == 1
-  vldrw.32 q7, [r0, #-32]
-  .else
   vldrw.32 q5, [r0, #-64]
+  .else
+  vldrw.32 q7, [r0, #-32]
   .endif
 .endm
 
@@ -113,6 +113,7 @@
   STORE_LIMITS r2, r3
   .endif
   ldr r12, [r1, #STAGE_ZERO_POINT]
+  TO_HALVES r12
   str r12, [sp, #ZERO_POINT]
 .endm
 

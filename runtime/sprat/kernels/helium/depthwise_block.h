@@ -29,7 +29,7 @@ struct BlockScales {
     vectors[VectorOf(channel)].Set(channel / 4, multiplier);
   }
 
-  LaneScales vectors[4];
+  TopScales vectors[4];
 };
 
 // A packed block is BlockBiases, a vector of weights for each tap, and BlockScales.

@@ -1,7 +1,7 @@
 // See depthwise_line.h and depthwise_macros.h. 0.56 cycles per MAC plus 3 per output.
 //
 //   r0  blocks   r1  input pixel   r2  output pixel   r3  first channel of the block   r4  cursor
-//   r5  taps - 1   r6  tap step   r7  channels - 16   r8  pixel step   r9  zero point
+//   r5  taps - 1   r6  tap step   r7  channels - 16   r8  pixel step   r9  zero point in halves
 //   r10  pixels left   r11  32768   r12  1
 #include "sprat/kernels/helium/depthwise_macros.h"
 
@@ -38,6 +38,7 @@ FUNCTION \name
   ldrd r10, r11, [r4, #STAGE_MIN - 4]
   STORE_LIMITS r10, r11
   .endif
+  TO_HALVES r9
   adds r0, r0, #BIAS_BYTES
   str r0, [sp, #BLOCKS]
   subs r5, r5, #1

@@ -87,51 +87,36 @@
 4:
 .endm
 
-.macro RESCALE_LANES mode, sums, constants, step, one
-  .if \mode == GENERAL
-  vldrb.s32 q1, [\constants], #\step
-  RESCALE \sums, q0, q1, q2, \one
-  .else
+.macro RESCALE_LANES mode, sums, constants, one
   vqrdmulh.s32 \sums, \sums, q0
-  vldrb.s32 q1, [\constants], #\step
+  vldrb.s32 q1, [\constants], #4
   FIX_SIGN \mode, \sums, \one
-  vrshl.s32 \sums, \sums, q1
-  .endif
+  vqshl.s32 \sums, \sums, q1
+  vldrw.32 q0, [\constants], #16
 .endm
 
 .macro NOTHING slot
 .endm
 
-// Leaves the block's 16 bytes in q4: about 28 cycles. `constants` ends up past the next block's
-// biases. The last steps all use the integer pipe, so the macro `between` may put a load in each of
-// three slots, into q2, q7 and q5.
+// Leaves the block's 16 bytes in q4: about 24 cycles. `zero_point` is in halves, and `constants`
+// ends up past the next block's biases. The last steps all use the integer pipe, so the macro
+// `between` may put a load in each of three slots, into q2, q5 and q7.
 .macro NARROW_BLOCK mode, constants, zero_point, one, between=NOTHING
-  RESCALE_LANES \mode, q4, \constants, 4, \one
-  vldrw.32 q0, [\constants], #16
-  vqmovnb.s32 q4, q4
-  RESCALE_LANES \mode, q5, \constants, 4, \one
-  vldrw.32 q0, [\constants], #16
-  vqmovnt.s32 q4, q5
-  RESCALE_LANES \mode, q6, \constants, 4, \one
-  vldrw.32 q0, [\constants], #16
-  vqadd.s16 q4, q4, \zero_point
-  .if \mode == GENERAL
-  vqmovnb.s32 q6, q6
-  vqmovnb.s16 q4, q4
-  RESCALE_LANES \mode, q7, \constants, 4 + BIAS_BYTES, \one
-  .else
+  RESCALE_LANES \mode, q4, \constants, \one
+  RESCALE_LANES \mode, q5, \constants, \one
+  vsri.32 q5, q4, #16
+  RESCALE_LANES \mode, q6, \constants, \one
+  vhadd.s16 q4, q5, \zero_point
   vqrdmulh.s32 q7, q7, q0
-  vqmovnb.s32 q6, q6
-  vldrb.s32 q1, [\constants], #4 + BIAS_BYTES
   vqmovnb.s16 q4, q4
+  vldrb.s32 q1, [\constants], #4 + BIAS_BYTES
   FIX_SIGN \mode, q7, \one
-  vrshl.s32 q7, q7, q1
-  .endif
+  vqshl.s32 q7, q7, q1
   \between 0
-  vqmovnt.s32 q6, q7
+  vsri.32 q7, q6, #16
   \between 1
-  vqadd.s16 q6, q6, \zero_point
-  .if \mode >= CLAMPED
+  vhadd.s16 q6, q7, \zero_point
+  .if \mode == CLAMPED
   vldrw.32 q0, [sp, #LIMITS]
   vqmovnt.s16 q4, q6
   vldrw.32 q1, [sp, #LIMITS + 16]

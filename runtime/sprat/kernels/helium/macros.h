@@ -20,7 +20,15 @@
 .equ PLAIN, 0    // Right shifts and saturation, where negative results are clamped away.
 .equ SIGNED, 1   // Also rounds negative halves down. Every shift is by at least one.
 .equ CLAMPED, 2  // Also clamps to a range narrower than int8.
-.equ GENERAL, 3  // Also takes shifts to the left, or by zero.
+
+// What TopScales adds to a shift.
+.equ TOP_SHIFT, 17
+
+// Turns a zero point into what VHADD adds to a result in halves.
+.macro TO_HALVES zero_point
+  lsl \zero_point, \zero_point, #1
+  add \zero_point, \zero_point, #1
+.endm
 
 // Subtracts one from each negative lane, so that a rounding shift takes halves away from zero.
 .macro FIX_SIGN mode, values, one

@@ -1,12 +1,12 @@
 // See packed_tile.h. Two pixels by two channels at a time, a load between each two VMLADAVAs:
-// 0.125 cycles per MAC, plus 1.7 cycles per output where the depth is unrolled and 2.4 where not.
+// 0.125 cycles per MAC, plus 1.6 cycles per output where the depth is unrolled and 2.3 where not.
 //
 //   r0   vectors - 1, or if unrolled the output step    q0, q1  inputs of the two pixels
 //   r1   weights                                        q2, q3  weights and constants
 //   r2, r3  outputs      r5, r7  patches                q4, q5  sums of the even channels
 //   r4, r6  sums of a pair's first channel, by pixel    q6, q7  sums of the odd channels
 //   r8, r10 sums of its second channel                  p0      the channels of the last block
-//   r9   1     r11  zero point     r12  blocks
+//   r9   1     r11  zero point in halves   r12  blocks
 #include "sprat/kernels/helium/macros.h"
 
 #ifdef __ARM_FEATURE_MVE
@@ -67,20 +67,18 @@
   vqrdmulh.s32 q5, q5, q3
   vldrb.s32 q2, [r1], #4
   FIX_SIGN \mode, q4, r9
-  vrshl.s32 q4, q4, q2
+  vqshl.s32 q4, q4, q2
   FIX_SIGN \mode, q5, r9
   vldrw.32 q3, [r1], #16
-  vrshl.s32 q5, q5, q2
-  vmla.s32 q6, q3, r9
+  vqshl.s32 q5, q5, q2
   vldrw.32 q2, [r1], #16
-  vmla.s32 q7, q3, r9
-  vqmovnb.s32 q4, q4
+  vadd.i32 q6, q6, q3
   vqrdmulh.s32 q6, q6, q2
-  vqmovnb.s32 q5, q5
-  vqrdmulh.s32 q7, q7, q2
-  vldrb.s32 q3, [r1], #4
+  vadd.i32 q7, q7, q3
   FIX_SIGN \mode, q6, r9
-  vrshl.s32 q6, q6, q3
+  vldrb.s32 q3, [r1], #4
+  vqrdmulh.s32 q7, q7, q2
+  vqshl.s32 q6, q6, q3
   FIX_SIGN \mode, q7, r9
 .endm
 
@@ -102,21 +100,21 @@
 // products go in between. After the `last` block they are those of the next two pixels.
 .macro FINISH_OUTPUT mode, last
   vldrb.8 q2, [r1], #16
-  vrshl.s32 q7, q7, q3
+  vqshl.s32 q7, q7, q3
   .if \last
   vldrb.8 q0, [r5]
   .endif
   vmladav.s8 r4, q0, q2
-  vqmovnt.s32 q4, q6
+  vsri.32 q6, q4, #16
   .if \last
   vldrb.8 q1, [r7]
   .endif
   vmladav.s8 r6, q1, q2
-  vqmovnt.s32 q5, q7
+  vsri.32 q7, q5, #16
   vldrb.8 q3, [r1], #16
-  vqadd.s16 q4, q4, r11
+  vhadd.s16 q4, q6, r11
   vmladav.s8 r8, q0, q3
-  vqadd.s16 q5, q5, r11
+  vhadd.s16 q5, q7, r11
   .if \mode == CLAMPED
   vldrw.32 q6, [sp, #LIMITS]
   vmax.s16 q4, q4, q6
@@ -134,6 +132,7 @@
   mov r5, r1
   ldm r0, {r1, r4, r6, r7}   // Weights, unused, shape, pitch.
   ldm r6, {r0, r10, r11}     // Depth, channels, zero point.
+  TO_HALVES r11
   .if \mode == CLAMPED
   ldrd r8, r9, [r6, #8 + STAGE_MIN]
   vdup.16 q0, r8

@@ -20,11 +20,11 @@ const int8_t* MultiplyBlock(const int8_t* weights, const int8_t* patch, const Ti
     }
   }
   for (int32_t c = 0; c < channels; ++c) {
-    const auto lanes = LoadUnaligned<LaneConstants>(weights, static_cast<size_t>(c % 2));
+    const auto lanes = LoadUnaligned<PackedLanes>(weights, static_cast<size_t>(c % 2));
     const int32_t sum = WrappingAdd(sums[c], lanes.biases[c / 2]);
     output[c] = ToOutput(sum, lanes.scales[c / 2], shape.stage);
   }
-  return weights + 2 * sizeof(LaneConstants);
+  return weights + 2 * sizeof(PackedLanes);
 }
 
 void Multiply(const TileJob* job, const int8_t* patches, int8_t* output, int32_t pixels) {

@@ -1,7 +1,7 @@
 // The matrix product on weights that were packed offline.
 //
 // The weights are one stream, in blocks of 8 channels. A block has four pairs of channels, then
-// LaneConstants for its even channels and for its odd ones. A pair alternates between its two
+// PackedLanes for its even channels and for its odd ones. A pair alternates between its two
 // channels, a vector at a time, with zeros past the depth. Every second pair takes its vectors in
 // reverse, so that it starts on the inputs that the pair before left in registers.
 //
@@ -17,6 +17,11 @@ namespace sprat::helium {
 
 inline constexpr int32_t kPackedChannels = 8;
 inline constexpr int32_t kPackedPairs[4][2] = {{0, 4}, {2, 6}, {1, 5}, {3, 7}};
+
+struct PackedLanes {
+  int32_t biases[4];
+  TopScales scales;
+};
 
 // TileFunctions, by the vectors in a patch and by the modes of macros.h.
 extern "C" {

@@ -25,21 +25,22 @@ struct Stage {
 };
 
 // The multipliers of the four lanes of a vector. A shift is a byte, widened as it is loaded.
-struct LaneScales {
-  Multiplier operator[](int32_t lane) const { return {values[lane], shifts[lane]}; }
+template <int32_t kShiftBias>
+struct LaneScalesOf {
+  Multiplier operator[](int32_t lane) const { return {values[lane], shifts[lane] - kShiftBias}; }
   void Set(int32_t lane, Multiplier multiplier) {
     values[lane] = multiplier.value;
-    shifts[lane] = static_cast<int8_t>(multiplier.shift);
+    shifts[lane] = static_cast<int8_t>(multiplier.shift + kShiftBias);
   }
 
   int32_t values[4];
   int8_t shifts[4];
 };
 
-struct LaneConstants {
-  int32_t biases[4];
-  LaneScales scales;
-};
+using LaneScales = LaneScalesOf<0>;
+// For a routine that shifts a result into the top half of its word, with one bit to round by. One
+// insert then narrows two vectors, and one halving add both rounds and adds the zero point.
+using TopScales = LaneScalesOf<17>;
 
 // For the portable twins.
 

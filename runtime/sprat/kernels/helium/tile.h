@@ -8,6 +8,11 @@
 
 namespace sprat::helium {
 
+struct LaneConstants {
+  int32_t biases[4];
+  LaneScales scales;
+};
+
 struct TileShape {
   int32_t depth;  // Bytes in a patch.
   int32_t channels;
