@@ -3,31 +3,13 @@
 namespace sprat {
 namespace {
 
-#if defined(__ARM_FEATURE_UNALIGNED) || defined(__x86_64__) || defined(__aarch64__)
-using Word __attribute__((may_alias, aligned(1))) = uint32_t;
-#else
-using Word __attribute__((may_alias)) = uint32_t;
-#endif
+struct __attribute__((may_alias)) Word {
+  uint32_t bits;
+};
 
-// Runs are often short, so this is inline where CopyForward would be a call.
-SPRAT_INLINE void Move(const uint8_t* from, uint8_t* to, int32_t bytes) {
-  const uint8_t* const end = from + bytes;
-  if ((reinterpret_cast<uintptr_t>(from) | reinterpret_cast<uintptr_t>(to)) % alignof(Word) == 0) {
-    for (const uint8_t* stop = end - (bytes & 15); from != stop; from += 16, to += 16) {
-      const auto* source = reinterpret_cast<const Word*>(from);
-      auto* target = reinterpret_cast<Word*>(to);
-      const uint32_t words[4] = {source[0], source[1], source[2], source[3]};
-      target[0] = words[0];
-      target[1] = words[1];
-      target[2] = words[2];
-      target[3] = words[3];
-    }
-    for (; end - from >= 4; from += 4, to += 4) {
-      *reinterpret_cast<Word*>(to) = *reinterpret_cast<const Word*>(from);
-    }
-  }
-  while (from != end) *to++ = *from++;
-}
+struct __attribute__((may_alias)) Byte {
+  uint8_t bits;
+};
 
 struct Row {
   int32_t runs;
@@ -36,18 +18,43 @@ struct Row {
   int32_t to_stride;
 };
 
-// Tests its count before it steps, as a reversed row would step out of its buffer.
-SPRAT_NOINLINE void CopyRow(const uint8_t* from, uint8_t* to, const Row& shared_row) {
-  Row row = shared_row;
-  if (row.run_bytes == 1) {
-    for (;; from += row.from_stride, to += row.to_stride) {
-      *to = *from;
-      if (--row.runs == 0) return;
-    }
-  }
+// The loops below test their count before they step, as a reversed row would leave its buffer.
+
+// Runs are short, so this avoids a call to CopyForward, and any remainder.
+template <typename Unit, int kUnits>
+SPRAT_INLINE void CopyRuns(const uint8_t* from, uint8_t* to, Row row) {
   for (;; from += row.from_stride, to += row.to_stride) {
-    Move(from, to, row.run_bytes);
+    const auto* source = reinterpret_cast<const Unit*>(from);
+    const auto* end = reinterpret_cast<const Unit*>(from + row.run_bytes);
+    auto* target = reinterpret_cast<Unit*>(to);
+    do {
+      // All the loads come first, so that they pair up.
+      decltype(Unit::bits) values[kUnits];
+#pragma GCC unroll 4
+      for (int i = 0; i < kUnits; ++i) values[i] = source++->bits;
+#pragma GCC unroll 4
+      for (int i = 0; i < kUnits; ++i) target++->bits = values[i];
+      __asm__("" : "+r"(source), "+r"(target));  // Or GCC works out a trip count for each run.
+    } while (source != end);
     if (--row.runs == 0) return;
+  }
+}
+
+SPRAT_NOINLINE void CopyRow(const uint8_t* from, uint8_t* to, const Row& row) {
+  const uintptr_t address_bits =
+      reinterpret_cast<uintptr_t>(from) | reinterpret_cast<uintptr_t>(to) |
+      static_cast<uint32_t>(row.run_bytes | row.from_stride | row.to_stride);
+  if (row.run_bytes == 1) {
+    for (Row left = row;; from += left.from_stride, to += left.to_stride) {
+      *to = *from;
+      if (--left.runs == 0) return;
+    }
+  } else if (address_bits % 4 != 0) {
+    CopyRuns<Byte, 1>(from, to, row);
+  } else if (row.run_bytes % 16 != 0) {
+    CopyRuns<Word, 1>(from, to, row);
+  } else {
+    CopyRuns<Word, 4>(from, to, row);
   }
 }
 

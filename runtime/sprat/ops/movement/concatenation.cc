@@ -91,7 +91,7 @@ SPRAT_COLD bool Concatenate(OpContext& op, AddSlab add_rescaled) {
   int32_t axis = 0;
   Tensor output;
   if (!AnalyzeConcatenation(op, add_rescaled != nullptr, &axis, &output)) return false;
-  if (output.elements() == 0) return op.Alias(output, op.Input(0));
+  if (output.elements() == 0) return true;
   int32_t start = 0;
   for (int i = 0; i < op.input_count(); ++i) {
     const Tensor input = op.Input(i);
@@ -131,7 +131,7 @@ SPRAT_COLD bool PreparePack(OpContext& op) {
   }
   Shape shape = piece;
   if (!InsertDimension(op, axis, count, &shape) || !op.SetShape(&output, shape)) return false;
-  if (output.elements() == 0) return op.Alias(output, op.Input(0));
+  if (output.elements() == 0) return true;
   for (int32_t i = 0; i < count; ++i) {
     if (!SlabOf(output, axis, i, 1).CopyFrom(op, op.Input(i))) return false;
   }

@@ -17,7 +17,8 @@ enum StridedSliceField {
   kOffsetField
 };
 
-constexpr int32_t kMaxEntries = 2 * kMaxRank;
+// A longer list of entries is refused for its rank before a mask runs out.
+constexpr int32_t kMaskBits = 32;
 
 // Either operator, as a rule for each axis of the input.
 struct Slicing {
@@ -71,7 +72,7 @@ SPRAT_COLD bool CountUnnamedAxes(OpContext& op, const Slicing& s, int32_t* unnam
   const int32_t entries = s.begins.elements();
   int32_t named = entries;
   uint32_t ellipses = 0;
-  for (int32_t entry = 0; entry < Min(entries, kMaxEntries); ++entry) {
+  for (int32_t entry = 0; entry < Min(entries, kMaskBits); ++entry) {
     const uint32_t ellipsis = MaskBit(op, kEllipsisMask, entry);
     ellipses += ellipsis;
     if ((ellipsis | MaskBit(op, kNewAxisMask, entry)) != 0) --named;
@@ -93,9 +94,9 @@ SPRAT_COLD bool AnalyzeStridedSlice(OpContext& op, bool known, Slicing* s) {
   const uint32_t relative = op.options().GetBool(kOffsetField) ? SliceAxis::kRelativeEnd : 0;
   for (int32_t entry = 0; entry < steps.elements(); ++entry) {
     bool ok = false;
-    if (entry < kMaxEntries && MaskBit(op, kEllipsisMask, entry) != 0) {
+    if (MaskBit(op, kEllipsisMask, entry) != 0) {
       ok = AddWholeAxes(op, unnamed, s);
-    } else if (entry < kMaxEntries && MaskBit(op, kNewAxisMask, entry) != 0) {
+    } else if (MaskBit(op, kNewAxisMask, entry) != 0) {
       ok = AppendDimension(op, -1, &s->sources);
     } else if (steps.IndexAt(entry) == 0) {
       return op.Invalid(steps, SPRAT_TEXT("stride {} is zero"), entry);

@@ -22,7 +22,7 @@ SPRAT_COLD bool PrepareTile(OpContext& op) {
     shape[axis] = Dimension(int64_t{shape[axis]} * multiples[axis]);
   }
   if (!op.SetShape(&output, shape)) return false;
-  if (output.elements() == 0) return op.Alias(output, input);
+  if (output.elements() == 0) return true;
   View view(input);
   for (int axis = 0; axis < shape.rank; ++axis) {
     view.Add(multiples[axis], 0);

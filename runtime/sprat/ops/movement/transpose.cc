@@ -99,7 +99,7 @@ SPRAT_COLD bool PrepareSpaceToDepth(OpContext& op) {
   const int32_t piece = Dimension(int64_t{in[3]} * block);
   const Shape shape{4, {in[0], in[1] / block, in[2] / block, Dimension(int64_t{piece} * block)}};
   if (!op.SetShape(&output, shape)) return false;
-  if (output.elements() == 0) return op.Alias(output, input);
+  if (output.elements() == 0) return true;
   View view(input);
   view.WalkWhole(0);
   view.Walk(1, shape[1], 0, block);

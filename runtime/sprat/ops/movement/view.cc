@@ -11,7 +11,7 @@ SPRAT_COLD void View::Walk(int axis, int32_t count, int32_t start, int32_t step)
 }
 
 SPRAT_COLD void View::Add(int32_t count, int32_t stride) {
-  if (count <= 1) return;
+  if (count <= 1 || tensor_.elements() == 0) return;
   stride *= element_bytes();
   if (layout_.rank > 0 && axes_[layout_.rank - 1].stride == count * stride) {
     count *= axes_[--layout_.rank].count;
@@ -49,7 +49,7 @@ SPRAT_COLD bool View::Ascends() const {
 }
 
 SPRAT_COLD bool View::CopyTo(OpContext& op, const Tensor& dense) {
-  if (dense.elements() == 0) return op.Alias(dense, tensor_);
+  if (dense.elements() == 0) return true;
   Finish();
   if (IsContiguous()) return op.Alias(dense, tensor_, static_cast<uint32_t>(layout_.offset));
   auto* params = AddStep<StridedCopyParams>(op, SPRAT_KERNEL(StridedRead));
