@@ -68,6 +68,43 @@ def add_layer(network, name, data, weights, multipliers, zero_point=0, activatio
 
 
 @pytest.mark.parametrize("target", ("cortex-m0plus", "generic"))
+def test_every_pair_of_addends(sprat, seeds, target):
+    column = np.arange(-128, 128, dtype=np.int8)[:, None]
+    for seed in seeds:
+        network = Network(seed)
+        model, rng = network.model, network.rng
+        # Ties at every other sum; then random scales, up to and past the most that is estimated.
+        for ratio in (0.5, rng.uniform(0.1, 1), rng.uniform(1, 3), rng.uniform(6, 7.49), 7.6):
+            scales = (ratio, ratio if ratio == 0.5 else ratio * rng.uniform(0.05, 1))
+            inputs = [
+                model.input(data, scale=scale, zero_point=network.between(-128, 127))
+                for data, scale in zip((column, column.T), scales, strict=True)
+            ]
+            output = model.output((256, 256), "int8", scale=1.0, zero_point=network.between(-9, 9))
+            model.op(network.pick(("ADD", "SUB")), inputs, [output])
+            network.stories.append(f"scales {scales}")
+        check(sprat, network, target)
+
+
+@pytest.mark.parametrize("target", ("cortex-m0plus", "generic"))
+def test_quantize_around_every_half(sprat, seeds, target):
+    special = [0, -0.0, 1e-42, -1e-42, 3e38, -3e38, np.inf, -np.inf, np.nan, -np.nan]
+    for seed in seeds:
+        network = Network(seed)
+        model, rng = network.model, network.rng
+        for scale in (1, 1 - 2**-24, 1 / 127.5, 1e-36, 1e35, *2 ** rng.uniform(-12, 4, 8)):
+            halves = (np.arange(-600, 600) / 2 * np.float32(scale)).astype(np.float32)
+            near = (halves[halves != 0].view(np.int32)[:, None] + np.arange(-3, 4)).astype(np.int32)
+            spread = rng.normal(size=300) * 2 ** rng.uniform(-4, 9, 300) * scale
+            data = np.concatenate([near.view(np.float32).ravel(), spread, special], dtype="float32")
+            dtype, zero_point = network.pick((("int8", -128), ("int8", 5), ("uint8", 255)))
+            output = model.output(data.shape, dtype, scale=scale, zero_point=zero_point)
+            model.op("QUANTIZE", [model.input(data)], [output])
+            network.stories.append(f"scale {scale}, {dtype} with zero point {zero_point}")
+        check(sprat, network, target)
+
+
+@pytest.mark.parametrize("target", ("cortex-m0plus", "generic"))
 def test_estimate_at_every_accumulator(sprat, seeds, target):
     """Weights of 127 and 1 reach each sum within 16,000 of zero, and so each rounding step."""
     high, low = np.meshgrid(np.arange(-128, 128), np.arange(127), indexing="ij")

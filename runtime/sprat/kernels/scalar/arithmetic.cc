@@ -42,6 +42,21 @@ SPRAT_NOINLINE int32_t AddWhileSure(const ScalarAddParams& p, const int8_t* a, c
   return index;
 }
 
+struct Operand {
+  const int8_t* values;
+  int32_t step;
+  int32_t zero_point;
+};
+
+SPRAT_NOINLINE void Multiply(Operand a, Operand b, int32_t count, int32_t* products) {
+  const int32_t* const end = products + count;
+  do {
+    *products++ = (*a.values - a.zero_point) * (*b.values - b.zero_point);
+    a.values += a.step;
+    b.values += b.step;
+  } while (products != end);
+}
+
 }  // namespace
 }  // namespace scalar
 
@@ -74,11 +89,29 @@ Code ScalarAdd(Step step) {
 }
 
 Code ScalarMul(Step step) {
-  const QuantizedMul& mul = step.params<MulParams>().mul;
-  return MapPairs<MulParams, int8_t>(step, [&mul](int8_t a, int8_t b) {
-    const int32_t product = (a - mul.a_zero_point) * (b - mul.b_zero_point);
-    return mul.output.Place(scalar::RescaleNarrow(product, mul.output.multiplier));
-  });
+  constexpr int32_t kBlock = 32;
+  const auto& p = step.params<MulParams>();
+  const Broadcast& broadcast = p.broadcast;
+  const ResultStage& stage = p.mul.output;
+  const scalar::LayerOutput layer = {{}, 0, {stage.zero_point, stage.min, stage.max}};
+  auto* output = step.Out<int8_t>(broadcast.output);
+  AxisWalk rows(step.trailing<WalkAxis, MulParams>(), broadcast.outer_rank);
+  do {
+    for (int32_t first = 0; first < broadcast.count; first += kBlock) {
+      const int32_t count = Min(broadcast.count - first, kBlock);
+      const auto operand = [&](int i, int32_t zero_point) {
+        return scalar::Operand{
+            step.In<int8_t>(broadcast.input[i]) + rows.offset(i) + first * broadcast.moves[i],
+            broadcast.moves[i], zero_point};
+      };
+      int32_t products[kBlock];
+      scalar::Multiply(operand(0, p.mul.a_zero_point), operand(1, p.mul.b_zero_point), count,
+                       products);
+      scalar::RequantizeChannels(products, count, &stage.multiplier, layer, output);
+      output += count;
+    }
+  } while (rows.Next());
+  return Code::kOk;
 }
 
 }  // namespace sprat

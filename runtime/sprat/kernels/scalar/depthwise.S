@@ -1,26 +1,43 @@
-// Thumb twin of SumQuads in depthwise.cc. It loads four inputs and four weights as two words. A
-// tap takes 27 cycles (6.75 a MAC) if the input's zero point is -128, and 30 otherwise.
-//
-//   r0, r1   the ends of a run's inputs and weights     r8 to r11   the sums
-//   r2       the index, which rises to 0                r12         the step
-//   r3, r4   four inputs; four weights                  lr          the runs that are left
-//   r5, r6   an input; a weight
-//   r7       the zero point, or 0x80808080 if that is -128
+// Thumb twins of SumQuads and SumSingles in depthwise.cc.
 #include "sprat/kernels/assembly.h"
 #include "sprat/kernels/scalar/thumb.h"
 
 #if SPRAT_THUMB
 
-.equ INPUT, 0    // The ends of the first run, for the current quad.
+// The frame.
+.equ INPUT, 0
 .equ WEIGHTS, 4
 .equ BIAS, 8
 .equ SUMS, 12
 .equ SUMS_END, 16
-.equ FIRST_INDEX, 20
+.equ RUN_LENGTH, 20
 .equ RUNS, 24
-.equ INPUT_RUN_STEP, 28
-.equ WEIGHT_RUN_STEP, 32
-.equ FRAME_WORDS, 9
+.equ INPUT_SKIP, 28
+.equ WEIGHT_SKIP, 32
+.equ RUNS_LEFT, 36
+.equ TAPS, 40
+.equ FRAME_WORDS, 11
+
+// Fields of Taps.
+.equ TAPS_MULTIPLIER, 36
+.equ TAPS_REPEATS, 40
+
+// Fills the frame. Leaves the zero point in r7, the input's step in r12 and the weights' in lr.
+.macro OPEN
+  ENTER FRAME_WORDS
+  str r0, [sp, #TAPS]
+  lsls r3, #2
+  adds r3, r2
+  mov r7, sp
+  ldm r0!, {r4, r5}
+  stm r7!, {r4, r5}
+  stm r7!, {r1-r3}
+  ldm r0!, {r1-r6}
+  stm r7!, {r1-r4}
+  mov r12, r5
+  mov lr, r6
+  ldr r7, [r0]
+.endm
 
 // Takes the lowest and the highest byte of both words.
 .macro OUTER_BYTES lowest_sum, highest_sum, flipped
@@ -49,22 +66,30 @@
   mov r2, sp
   ldm r2, {r0, r1, r2}
   ldm r2!, {r3-r6}
-  str r2, [sp, #BIAS]
   mov r8, r3
   mov r9, r4
   mov r10, r5
   mov r11, r6
+  str r2, [sp, #BIAS]
   adds r3, r0, #4
   adds r4, r1, #4
   mov r2, sp
   stm r2!, {r3, r4}
-  ldr r2, [sp, #RUNS]
-  mov lr, r2
+  ldr r3, [sp, #RUNS]
+  b 3f
 2:
-  ldr r2, [sp, #FIRST_INDEX]
+  ldr r4, [sp, #INPUT_SKIP]
+  ldr r5, [sp, #WEIGHT_SKIP]
+  adds r0, r4
+  adds r1, r5
 3:
-  ldr r3, [r0, r2]
-  ldr r4, [r1, r2]
+  str r3, [sp, #RUNS_LEFT]
+  ldr r2, [sp, #RUN_LENGTH]
+4:
+  ldr r3, [r0]
+  ldr r4, [r1]
+  add r0, r12
+  add r1, lr
   .if \flipped
     eors r3, r7
   .endif
@@ -72,19 +97,11 @@
   rev16 r3, r3
   rev16 r4, r4
   OUTER_BYTES r9, r10, \flipped
-  mov r5, r12
-  adds r2, r5
-  bne 3b
-  mov r2, lr
   subs r2, #1
-  beq 4f
-  mov lr, r2
-  ldr r3, [sp, #INPUT_RUN_STEP]
-  ldr r4, [sp, #WEIGHT_RUN_STEP]
-  adds r0, r3
-  adds r1, r4
-  b 2b
-4:
+  bne 4b
+  ldr r3, [sp, #RUNS_LEFT]
+  subs r3, #1
+  bne 2b
   mov r3, r8
   mov r4, r9
   mov r5, r10
@@ -97,22 +114,15 @@
   bne 1b
 .endm
 
+// Loads four inputs and four weights as two words. A tap takes 28 cycles (7 a MAC) if the input's
+// zero point is -128, and 31 otherwise.
+//
+//   r0, r1   the input; the weights        r5, r6      an input; a weight
+//   r2       the taps left in the run      r7          the zero point, or 0x80808080 for -128
+//   r3, r4   four inputs; four weights     r8 to r11   the sums
 FUNCTION SpratScalarSumQuads
-  ENTER FRAME_WORDS
-  lsls r3, #2
-  adds r3, r2
-  ldm r0!, {r4-r7}
-  mov r12, r7
-  muls r6, r7
-  adds r4, r6
-  adds r5, r6
-  negs r6, r6
-  mov r7, sp
-  stm r7!, {r4, r5}
-  stm r7!, {r1-r3, r6}
-  ldm r0!, {r1-r4}
-  stm r7!, {r1-r3}
-  movs r7, r4
+  OPEN
+  movs r4, r7
   adds r4, #128
   beq .Lflipped
   QUADS 0
@@ -126,5 +136,72 @@ FUNCTION SpratScalarSumQuads
 .Lsign_bits:
   .word 0x80808080
 END_FUNCTION SpratScalarSumQuads
+
+// 12 cycles a MAC.
+//
+//   r0, r1   the input; the weights      r4, r5   an input; a weight    r8, r9     the first input
+//   r2       the taps left in the run    r6       zero                             and weight
+//   r3       the runs left               r7       the zero point        r10, r11   the sum; repeats
+FUNCTION SpratScalarSumSingles
+  OPEN
+  ldr r0, [sp, #TAPS]
+  ldr r2, [r0, #TAPS_REPEATS]
+  ldm r0, {r0, r1}
+  mov r8, r0
+  mov r9, r1
+  mov r11, r2
+  movs r6, #0
+1:
+  ldr r2, [sp, #BIAS]
+  ldm r2!, {r3}
+  str r2, [sp, #BIAS]
+  mov r10, r3
+  mov r0, r8
+  mov r1, r9
+  ldr r3, [sp, #RUNS]
+  b 3f
+2:
+  ldr r4, [sp, #INPUT_SKIP]
+  ldr r5, [sp, #WEIGHT_SKIP]
+  adds r0, r4
+  adds r1, r5
+3:
+  ldr r2, [sp, #RUN_LENGTH]
+4:
+  ldrsb r4, [r0, r6]
+  ldrsb r5, [r1, r6]
+  add r0, r12
+  add r1, lr
+  subs r4, r7
+  muls r4, r5
+  add r10, r4
+  subs r2, #1
+  bne 4b
+  subs r3, #1
+  bne 2b
+  movs r4, #1
+  add r9, r4
+  mov r5, r11
+  subs r5, #1
+  bne 5f
+  add r8, r4
+  ldr r5, [sp, #TAPS]
+  ldr r5, [r5, #TAPS_MULTIPLIER]
+5:
+  mov r11, r5
+  mov r3, r10
+  ldr r2, [sp, #SUMS]
+  stm r2!, {r3}
+  str r2, [sp, #SUMS]
+  ldr r3, [sp, #SUMS_END]
+  cmp r2, r3
+  bne 1b
+  ldr r0, [sp, #TAPS]
+  mov r1, r8
+  mov r2, r9
+  str r5, [r0, #TAPS_REPEATS]
+  stm r0!, {r1, r2}
+  LEAVE FRAME_WORDS
+END_FUNCTION SpratScalarSumSingles
 
 #endif  // SPRAT_THUMB

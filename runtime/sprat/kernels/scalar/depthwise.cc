@@ -10,18 +10,22 @@ namespace scalar {
 struct Taps {
   const int8_t* input;
   const int8_t* weights;
-  int32_t run_length;   // At least 1, as is `runs`.
-  int32_t weight_step;  // Within a run.
+  int32_t run_length;  // At least 1, as is `runs`.
   int32_t runs;
-  int32_t input_run_step;
-  int32_t weight_run_step;
-  int32_t zero_point;
+  int32_t input_skip;  // From a step past the end of a run to the start of the next.
+  int32_t weight_skip;
   int32_t input_step;
+  int32_t weight_step;
+  int32_t zero_point;
+  int32_t multiplier;
+  int32_t repeats;  // The output channels that the current input channel still feeds.
 };
 
 #if SPRAT_THUMB
 extern "C" void SpratScalarSumQuads(const Taps* taps, const int32_t* bias, int32_t* sums,
                                     int32_t count);
+extern "C" void SpratScalarSumSingles(Taps* taps, const int32_t* bias, int32_t* sums,
+                                      int32_t count);
 #endif
 
 namespace {
@@ -48,80 +52,83 @@ SPRAT_NOINLINE Reach Clip(int32_t start, int32_t taps, int32_t dilation, int32_t
   return reach;
 }
 
-// The sums of `kCount` neighbouring channels, each with its own input.
+// Both give the sums of `count` channels, at least one. SumQuads needs a multiple of four and a
+// multiplier of 1. SumSingles moves `taps` on to the next channel.
+#if SPRAT_THUMB
+constexpr bool kQuadsAreWords = true;
+constexpr auto SumQuads = SpratScalarSumQuads;
+constexpr auto SumSingles = SpratScalarSumSingles;
+#else
+constexpr bool kQuadsAreWords = false;
+
 template <int kCount>
-SPRAT_INLINE void SumChannels(const Taps& taps, const int8_t* input, const int8_t* weights,
-                              const int32_t* bias, int32_t* sums) {
+SPRAT_INLINE void SumChannels(const Taps& taps, int32_t first, const int32_t* bias, int32_t* sums) {
   int32_t running[kCount];
 #pragma GCC unroll 4
   for (int i = 0; i < kCount; ++i) running[i] = bias[i];
-  const int32_t zero_point = taps.zero_point;
-  const int32_t input_step = taps.input_step;
-  const int32_t weight_step = taps.weight_step;
-  for (int32_t runs = taps.runs;; input += taps.input_run_step, weights += taps.weight_run_step) {
-    const int8_t* value = input;
-    const int8_t* weight = weights;
-    for (int32_t left = taps.run_length;; value += input_step, weight += weight_step) {
+  const int8_t* value = taps.input + first;
+  const int8_t* weight = taps.weights + first;
+  for (int32_t runs = taps.runs;;) {
+    for (int32_t left = taps.run_length;; value += taps.input_step, weight += taps.weight_step) {
 #pragma GCC unroll 4
       for (int i = 0; i < kCount; ++i) {
-        running[i] = WrappingAdd(running[i], (value[i] - zero_point) * weight[i]);
+        running[i] = WrappingAdd(running[i], (value[i] - taps.zero_point) * weight[i]);
       }
       if (--left == 0) break;
     }
     if (--runs == 0) break;
+    value += taps.input_step + taps.input_skip;
+    weight += taps.weight_step + taps.weight_skip;
   }
 #pragma GCC unroll 4
   for (int i = 0; i < kCount; ++i) sums[i] = running[i];
 }
 
-// SumQuads does `count` channels, a positive multiple of four, if SuitsQuads.
-#if SPRAT_THUMB
-// The assembly loads words, and steps through input and weights with one index.
-bool SuitsQuads(const Taps& taps) {
-  return taps.weight_step % kQuad == 0 &&
-         (taps.input_step == taps.weight_step || taps.run_length == 1);
-}
-constexpr auto SumQuads = SpratScalarSumQuads;
-#else
-bool SuitsQuads(const Taps& /*taps*/) { return true; }
 SPRAT_NOINLINE void SumQuads(const Taps* taps, const int32_t* bias, int32_t* sums, int32_t count) {
-  for (int32_t i = 0; i < count; i += kQuad) {
-    SumChannels<kQuad>(*taps, taps->input + i, taps->weights + i, bias + i, sums + i);
+  const Taps local = *taps;
+  for (int32_t i = 0; i < count; i += kQuad) SumChannels<kQuad>(local, i, bias + i, sums + i);
+}
+
+SPRAT_NOINLINE void SumSingles(Taps* taps, const int32_t* bias, int32_t* sums, int32_t count) {
+  Taps local = *taps;
+  for (int32_t i = 0; i < count; ++i, ++local.weights) {
+    SumChannels<1>(local, 0, bias + i, sums + i);
+    if (--local.repeats == 0) {
+      local.repeats = local.multiplier;
+      ++local.input;
+    }
   }
+  *taps = local;
 }
 #endif
 
-SPRAT_NOINLINE void SumOne(const Taps& taps, const int32_t* bias, int32_t* sum) {
-  SumChannels<1>(taps, taps.input, taps.weights, bias, sum);
-}
+// One axis of a pixel's taps.
+struct Stride {
+  int32_t taps;
+  int32_t input;
+  int32_t weight;
+};
 
 SPRAT_INLINE Taps TapsOf(const ScalarDepthwiseParams& p, const int8_t* image, const int8_t* filter,
                          const Reach& rows, const Reach& columns) {
   const Window& w = p.window;
   // A step that is never taken may be too large to compute.
-  const int32_t across = columns.taps > 1 ? w.dilation_w * w.input_c : 0;
-  const int32_t down = rows.taps > 1 ? w.dilation_h * w.input_w * w.input_c : 0;
-  const int32_t filter_row = w.filter_w * w.output_c;
-  Taps taps = {image + (rows.first_input * w.input_w + columns.first_input) * w.input_c,
-               filter + (rows.first_tap * w.filter_w + columns.first_tap) * w.output_c,
-               columns.taps,
-               w.output_c,
-               rows.taps,
-               down,
-               filter_row,
-               p.input_zero_point,
-               across};
-  if (w.filter_w == 1 && down == w.input_c) {  // A column of an image one pixel wide is one run.
-    taps.run_length = rows.taps;
-    taps.input_step = down;
-    taps.runs = 1;
-  } else if (rows.taps == 1 && w.dilation_w > 1) {
-    taps.runs = columns.taps;
-    taps.input_run_step = across;
-    taps.weight_run_step = w.output_c;
-    taps.run_length = 1;
-  }
-  return taps;
+  const Stride across = {columns.taps, columns.taps > 1 ? w.dilation_w * w.input_c : 0, w.output_c};
+  const Stride down = {rows.taps, rows.taps > 1 ? w.dilation_h * w.input_w * w.input_c : 0,
+                       w.filter_w * w.output_c};
+  const Stride& inner = down.taps > across.taps ? down : across;
+  const Stride& outer = down.taps > across.taps ? across : down;
+  return {image + (rows.first_input * w.input_w + columns.first_input) * w.input_c,
+          filter + (rows.first_tap * w.filter_w + columns.first_tap) * w.output_c,
+          inner.taps,
+          outer.taps,
+          outer.input - inner.taps * inner.input,
+          outer.weight - inner.taps * inner.weight,
+          inner.input,
+          inner.weight,
+          p.input_zero_point,
+          p.depth_multiplier,
+          p.depth_multiplier};
 }
 
 SPRAT_NOINLINE void ComputePixel(Step step, const int8_t* image, const Reach& rows,
@@ -131,26 +138,20 @@ SPRAT_NOINLINE void ComputePixel(Step step, const int8_t* image, const Reach& ro
   const Reach origin = {};
   Taps taps =
       TapsOf(p, image, step.In<int8_t>(p.filter), empty ? origin : rows, empty ? origin : columns);
-  const bool in_quads = p.depth_multiplier == 1 && SuitsQuads(taps);
+  const bool in_quads =
+      p.depth_multiplier == 1 && (!kQuadsAreWords || p.window.input_c % kQuad == 0);
   const auto* biases = step.OptionalIn<int32_t>(p.bias);
   const auto* multipliers = step.In<Multiplier>(p.layer.multipliers);
-  int32_t repeats = 0;  // The output channels that the current input channel has fed.
   for (int32_t first = 0; first < p.window.output_c; first += kBlockChannels) {
     const int32_t count = Min<int32_t>(p.window.output_c - first, kBlockChannels);
     const int32_t* bias = biases != nullptr ? biases + first : kNoBias;
     int32_t sums[kBlockChannels];
-    int32_t done = empty ? count : in_quads ? count & -kQuad : 0;
-    if (!empty && done > 0) {
-      SumQuads(&taps, bias, sums, done);
+    if (!empty) {
+      const int32_t done = in_quads ? count & -kQuad : 0;
+      if (done > 0) SumQuads(&taps, bias, sums, done);
       taps.input += done;
       taps.weights += done;
-    }
-    for (; done < count; ++done, ++taps.weights) {
-      SumOne(taps, bias + done, sums + done);
-      if (++repeats == p.depth_multiplier) {
-        repeats = 0;
-        ++taps.input;
-      }
+      if (done < count) SumSingles(&taps, bias + done, sums + done, count - done);
     }
     RequantizeChannels(empty ? bias : sums, count, multipliers + first * p.layer.multiplier_stride,
                        p.layer, output + first);

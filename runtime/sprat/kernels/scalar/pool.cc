@@ -6,6 +6,11 @@ namespace {
 
 constexpr int kQuad = 4;
 constexpr int kBlockChannels = 32;
+constexpr uint32_t kSignBits = 0x80808080;
+
+SPRAT_INLINE uint32_t LoadWord(const int8_t* aligned) {
+  return LoadUnaligned<uint32_t>(__builtin_assume_aligned(aligned, 4));
+}
 
 // The pixels of a window that are inside the image.
 struct Patch {
@@ -25,8 +30,7 @@ SPRAT_NOINLINE void AddQuad(const int8_t* pixels, int32_t count, int32_t step, i
   int32_t offset = count * step;
   do {
     offset -= step;
-    const uint32_t word =
-        LoadUnaligned<uint32_t>(__builtin_assume_aligned(pixels + offset, 4)) ^ 0x80808080U;
+    const uint32_t word = LoadWord(pixels + offset) ^ kSignBits;
     total += word;
     odd += word >> 8 & 0x00FF00FFU;
   } while (offset != 0);
@@ -102,32 +106,51 @@ class Averager {
   uint32_t reciprocal_ = 0;
 };
 
-template <int kCount>
-SPRAT_INLINE void MaxChannels(const PoolParams& p, const Patch& patch, const int8_t* row,
-                              int8_t* output) {
-  int32_t best[kCount];
-#pragma GCC unroll 4
-  for (int32_t& value : best) value = p.min;
-  const int32_t step = patch.channels;
-  const int32_t run = patch.columns * step;
-  for (int32_t y = 0; y < patch.rows; ++y) {
-    const int8_t* const start = row + y * patch.row_bytes;
-    for (int32_t at = 0; at != run; at += step) {
-#pragma GCC unroll 4
-      for (int c = 0; c < kCount; ++c) best[c] = Max<int32_t>(best[c], start[at + c]);
-    }
+// 0xFF in each byte in which x, as an int8, is at least y; 0 in the others.
+SPRAT_INLINE uint32_t AtLeast(uint32_t x, uint32_t y) {
+  const uint32_t by_low_bits = (x | kSignBits) - (y & ~kSignBits);
+  const uint32_t signs = (by_low_bits ^ ((by_low_bits ^ y) & (x ^ y))) & kSignBits;
+  return (signs << 1) - (signs >> 7);
+}
+
+SPRAT_INLINE uint32_t MaxBytes(uint32_t x, uint32_t y) { return y ^ ((x ^ y) & AtLeast(x, y)); }
+
+// Each raises `count` bytes of `best` to those of `pixel`, where they are less.
+SPRAT_NOINLINE void RaiseWords(const int8_t* pixel, int32_t count, int8_t* best) {
+  do {
+    count -= kQuad;
+    StoreUnaligned(__builtin_assume_aligned(best + count, 4), 0,
+                   MaxBytes(LoadWord(pixel + count), LoadWord(best + count)));
+  } while (count != 0);
+}
+
+SPRAT_NOINLINE void RaiseBytes(const int8_t* pixel, int32_t count, int8_t* best) {
+  while (--count >= 0) {
+    if (pixel[count] > best[count]) best[count] = pixel[count];
   }
-  const int32_t max = p.max;
-#pragma GCC unroll 4
-  for (int c = 0; c < kCount; ++c) output[c] = static_cast<int8_t>(Min(best[c], max));
 }
 
 SPRAT_NOINLINE void MaxPatch(const PoolParams& p, const Patch& patch, int8_t* output) {
-  int32_t c = 0;
-  for (; c + kQuad <= patch.channels; c += kQuad) {
-    MaxChannels<kQuad>(p, patch, patch.corner + c, output + c);
+  const int32_t channels = patch.channels;
+  const bool words = channels % kQuad == 0;
+  const bool empty = patch.rows * patch.columns == 0;
+  if (words && !empty) {
+    for (int32_t c = 0; c < channels; c += kQuad) {
+      StoreUnaligned(__builtin_assume_aligned(output + c, 4), 0, LoadWord(patch.corner + c));
+    }
+  } else {
+    for (int32_t c = 0; c < channels; ++c) output[c] = empty ? INT8_MIN : patch.corner[c];
   }
-  for (; c < patch.channels; ++c) MaxChannels<1>(p, patch, patch.corner + c, output + c);
+  const auto raise = words ? RaiseWords : RaiseBytes;
+  int32_t column = 1;
+  for (int32_t row = 0; row < patch.rows; ++row, column = 0) {
+    const int8_t* const start = patch.corner + row * patch.row_bytes;
+    for (; column < patch.columns; ++column) raise(start + column * channels, channels, output);
+  }
+  if (p.min == INT8_MIN && p.max == INT8_MAX) return;
+  for (int32_t c = 0; c < channels; ++c) {
+    output[c] = static_cast<int8_t>(Clamp<int32_t>(output[c], p.min, p.max));
+  }
 }
 
 template <typename Pixel>
