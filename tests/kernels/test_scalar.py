@@ -1,5 +1,6 @@
 """The kernels for cores without SIMD against the reference ones, on each core that takes them."""
 
+import re
 import shutil
 
 import numpy as np
@@ -48,6 +49,33 @@ def test_chains_overlap_and_stream(sprat, seeds, goal):
     for seed in seeds:
         network = random_network("chain", seed * 8 + len(goal), 1)
         check(sprat, network, "cortex-m0plus", "--optimize", goal)
+
+
+@pytest.mark.parametrize("goal", ("speed", "flash"))
+def test_dense_layers_overlap(sprat, goal):
+    network = Network(1)
+    x = network.input((1, 200))
+    for channels in (33, 190, 64, 200):
+        x = network.fully_connected(x, channels)
+    network.finish(x)
+    check(sprat, network, "generic", "--optimize", goal)
+
+
+@pytest.mark.parametrize(
+    ("goal", "kernels"),
+    (
+        ("speed", "PackedConv PackedDense PackedDepthwise3x3 Depthwise"),
+        ("flash", "Conv Dense Depthwise"),
+    ),
+)
+def test_the_tuned_kernels_are_chosen(sprat, goal, kernels):
+    network = random_network(LAYERS + OTHERS, 0, 8)
+    folder = sprat.folder / "code"
+    options = ("--target", "cortex-m0plus", "--optimize", goal, "--name", "model", "-o", folder)
+    assert sprat.command("compile", sprat.save(network.model), *options).returncode == 0
+    called = set(re.findall(r"\bScalar(\w+)\(", (folder / "model.cc").read_text()))
+    assert called >= {*kernels.split(), "Add", "Mul", "AveragePool", "MaxPool", "Sum"}
+    assert goal == "speed" or not any(name.startswith("Packed") for name in called)
 
 
 def add_layer(network, name, data, weights, multipliers, zero_point=0, activation="NONE"):

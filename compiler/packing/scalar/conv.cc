@@ -93,14 +93,14 @@ Words PackDenseBlocks(const ConvLayer& layer) {
 }
 
 bool AddDenseStep(OpContext& op, const ConvLayer& layer) {
-  // Most of a block would be waste.
-  if (layer.window.output_c < kDenseChannels / 2 - 1) return op.Decline();
+  // With fewer channels, so much of a block is waste that the raw kernel is faster.
+  constexpr int32_t kLeastChannels = 3;
+  if (layer.window.output_c < kLeastChannels) return op.Decline();
   auto* p = op.AddStep<ScalarPackedDenseParams>(SPRAT_KERNEL(ScalarPackedDense));
   if (p == nullptr) return false;
   p->depth = layer.depth();
   p->channels = layer.window.output_c;
-  // The last block is written after the last read.
-  op.Read(layer.input, &p->input, (p->channels - 1) / kDenseChannels * kDenseChannels);
+  op.Read(layer.input, &p->input, DenseLead(layer));
   op.Write(layer.output, &p->output);
   NoteConv(op, layer);
   return AddWords(op, PackDenseBlocks(layer), &p->blocks) && BindLayerOutput(op, layer, &p->layer);

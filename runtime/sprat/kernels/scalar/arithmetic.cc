@@ -89,7 +89,7 @@ Code ScalarAdd(Step step) {
 }
 
 Code ScalarMul(Step step) {
-  constexpr int32_t kBlock = 32;
+  using scalar::kBatchChannels;
   const auto& p = step.params<MulParams>();
   const Broadcast& broadcast = p.broadcast;
   const ResultStage& stage = p.mul.output;
@@ -97,14 +97,14 @@ Code ScalarMul(Step step) {
   auto* output = step.Out<int8_t>(broadcast.output);
   AxisWalk rows(step.trailing<WalkAxis, MulParams>(), broadcast.outer_rank);
   do {
-    for (int32_t first = 0; first < broadcast.count; first += kBlock) {
-      const int32_t count = Min(broadcast.count - first, kBlock);
+    for (int32_t first = 0; first < broadcast.count; first += kBatchChannels) {
+      const int32_t count = Min<int32_t>(broadcast.count - first, kBatchChannels);
       const auto operand = [&](int i, int32_t zero_point) {
         return scalar::Operand{
             step.In<int8_t>(broadcast.input[i]) + rows.offset(i) + first * broadcast.moves[i],
             broadcast.moves[i], zero_point};
       };
-      int32_t products[kBlock];
+      int32_t products[kBatchChannels];
       scalar::Multiply(operand(0, p.mul.a_zero_point), operand(1, p.mul.b_zero_point), count,
                        products);
       scalar::RequantizeChannels(products, count, &stage.multiplier, layer, output);

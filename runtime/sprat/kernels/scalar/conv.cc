@@ -62,7 +62,7 @@ Code ScalarConv(Step step) {
   using scalar::kTilePixels;
   const auto& p = step.params<ScalarConvParams>();
   const int32_t channels = p.patches.window.output_c;
-  const int32_t depth = p.patches.patch_words >> 1;
+  const int32_t depth = p.patches.depth;
   const uint32_t lift = scalar::kLift * static_cast<uint32_t>((depth + 1) >> 1);
   const auto* multipliers = step.In<Multiplier>(p.layer.multipliers);
   scalar::PatchWalker walker(p.patches, step);

@@ -20,7 +20,6 @@ extern "C" void SpratScalarAddFourRows(const DenseInput* input, const int8_t* we
 namespace {
 
 constexpr int kRows = 4;
-constexpr int kBlockChannels = 32;
 
 // Adds the products of the inputs with `kCount` rows of weights to `sums`.
 template <int kCount>
@@ -62,9 +61,9 @@ Code ScalarDense(Step step) {
   const auto* weights = step.In<int8_t>(p.filter);
   const auto* bias = step.OptionalIn<int32_t>(p.bias);
   const auto* multipliers = step.In<Multiplier>(p.layer.multipliers);
-  for (int32_t first = 0; first < p.channels; first += scalar::kBlockChannels) {
-    const int32_t count = Min<int32_t>(p.channels - first, scalar::kBlockChannels);
-    int32_t sums[scalar::kBlockChannels];
+  for (int32_t first = 0; first < p.channels; first += scalar::kBatchChannels) {
+    const int32_t count = Min<int32_t>(p.channels - first, scalar::kBatchChannels);
+    int32_t sums[scalar::kBatchChannels];
     for (int32_t i = 0; i < count; ++i) sums[i] = bias != nullptr ? bias[first + i] : 0;
     int32_t done = 0;
     for (; done + kRows <= count; done += kRows, weights += kRows * p.depth) {

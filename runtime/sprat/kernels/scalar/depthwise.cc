@@ -31,8 +31,7 @@ extern "C" void SpratScalarSumSingles(Taps* taps, const int32_t* bias, int32_t* 
 namespace {
 
 constexpr int kQuad = 4;
-constexpr int kBlockChannels = 32;
-constexpr int32_t kNoBias[kBlockChannels] = {};
+constexpr int32_t kNoBias[kBatchChannels] = {};
 
 // The taps along one axis that lie inside the image.
 struct Reach {
@@ -142,10 +141,10 @@ SPRAT_NOINLINE void ComputePixel(Step step, const int8_t* image, const Reach& ro
       p.depth_multiplier == 1 && (!kQuadsAreWords || p.window.input_c % kQuad == 0);
   const auto* biases = step.OptionalIn<int32_t>(p.bias);
   const auto* multipliers = step.In<Multiplier>(p.layer.multipliers);
-  for (int32_t first = 0; first < p.window.output_c; first += kBlockChannels) {
-    const int32_t count = Min<int32_t>(p.window.output_c - first, kBlockChannels);
+  for (int32_t first = 0; first < p.window.output_c; first += kBatchChannels) {
+    const int32_t count = Min<int32_t>(p.window.output_c - first, kBatchChannels);
     const int32_t* bias = biases != nullptr ? biases + first : kNoBias;
-    int32_t sums[kBlockChannels];
+    int32_t sums[kBatchChannels];
     if (!empty) {
       const int32_t done = in_quads ? count & -kQuad : 0;
       if (done > 0) SumQuads(&taps, bias, sums, done);

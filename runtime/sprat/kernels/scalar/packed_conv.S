@@ -1,7 +1,6 @@
 // Thumb twins of ComputeTile in packed_conv.cc.
 //
 // A group of four weights takes 40 cycles on four pixels (2.5 a MAC) and 23 on two (2.9 a MAC).
-// Where Thumb-2 has one instruction for two, it is used.
 //
 //   r0       the stream                 r8, r9    first pair: PairSum's total and second
 //   r1       the patches                r10, r11  second pair

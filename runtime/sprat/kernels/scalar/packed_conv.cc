@@ -133,10 +133,10 @@ Code ScalarPackedConv(Step step) {
       tile.output_ends[lane] = walker.output(lane) + channels;
     }
     if (walker.narrow()) {
-      tile.patches_end = tile.patches + (p.patches.patch_words >> 1);
+      tile.patches_end = tile.patches + p.patches.depth;
       scalar::PackedTileTwo(&tile);
     } else {
-      tile.patches_end = tile.patches + p.patches.patch_words;
+      tile.patches_end = tile.patches + 2 * p.patches.depth;
       scalar::PackedTileFour(&tile);
     }
   }

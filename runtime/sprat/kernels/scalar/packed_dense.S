@@ -19,6 +19,37 @@
 .equ SURPLUS, 4 * (FRAME_WORDS + 9)  // The fifth argument.
 .equ UNROLL, 8
 
+#ifdef __thumb2__
+// With shifted operands the twin's way is shorter, by 6 cycles an input. The sums are
+// the totals of the even and the odd bytes, then their second sums, and r2 is the twin's mask.
+.macro PAIR_TERMS bytes, total, second
+  muls \bytes, r3
+  add \total, \bytes
+  add \second, \second, \bytes, lsr #16
+.endm
+
+.macro WORD offset, sum0, sum1, sum2, sum3
+  ldr r4, [r1, #\offset]
+  and r5, r2, r4, lsr #8
+  ands r4, r2
+  PAIR_TERMS r4, \sum0, \sum2
+  PAIR_TERMS r5, \sum1, \sum3
+.endm
+
+.macro LOAD_CONSTANT
+  mov r2, #0x00FF00FF
+.endm
+
+.macro FLIP_INPUT
+  eors r3, #0x80
+.endm
+
+// From the running sums in r2 to r5 to those of four channels.
+.macro SEPARATE
+  sub r2, r2, r4, lsl #16
+  sub r3, r3, r5, lsl #16
+.endm
+#else
 .macro TERM sum, shift
   lsrs r5, r4, #\shift
   muls r5, r3
@@ -34,15 +65,27 @@
   add \sum0, r4
 .endm
 
-// Stores the sums of the four channels whose running sums are in r2 to r5. r6 points to their
-// biases, and r7 is the surplus.
-.macro STORE_SUMS
+.macro LOAD_CONSTANT
+  movs r2, #0x80
+.endm
+
+.macro FLIP_INPUT
+  eors r3, r2
+.endm
+
+.macro SEPARATE
   lsls r1, r3, #8
   subs r2, r1
   lsls r1, r4, #8
   subs r3, r1
   lsls r1, r5, #8
   subs r4, r1
+.endm
+#endif
+
+// Stores four channels. r6 points to their biases, and r7 is the surplus.
+.macro STORE_SUMS
+  SEPARATE
   .irp sum, r2, r3, r4, r5
     ldm r6!, {r1}
     subs r1, r7
@@ -69,7 +112,7 @@ FUNCTION SpratScalarDenseBlock
   muls r3, r2
   adr r2, .Linputs
   adds r3, r2
-  movs r2, #0x80
+  LOAD_CONSTANT
   movs r6, #0
   .irp sum, r7, r8, r9, r10, r11, r12, lr
     mov \sum, r6
@@ -80,7 +123,7 @@ FUNCTION SpratScalarDenseBlock
 .Linputs:
   .irp input, 0, 1, 2, 3, 4, 5, 6, 7
     ldrb r3, [r0, #\input]
-    eors r3, r2
+    FLIP_INPUT
     beq 1f
     WORD (8 * \input), r6, r7, r8, r9
     WORD (8 * \input + 4), r10, r11, r12, lr

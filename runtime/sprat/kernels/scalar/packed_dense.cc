@@ -13,8 +13,7 @@ extern "C" void SpratScalarDenseBlock(const uint8_t* input, const uint32_t* bloc
 
 namespace {
 
-// Blocks are requantized a few at a time, to share the cost of the call.
-constexpr int kBatchChannels = 4 * kDenseChannels;
+static_assert(kBatchChannels % kDenseChannels == 0);
 
 // A sum is its bias, plus the products of unsigned inputs and unsigned weights, less `surplus`.
 #if SPRAT_THUMB
@@ -28,7 +27,8 @@ SPRAT_NOINLINE void DenseBlock(const uint8_t* input, const uint32_t* block, int3
   PairSum even[kWords];
   PairSum odd[kWords];
   const uint8_t* const end = input + depth;
-  do {
+#pragma GCC unroll 2
+  for (; input != end; weights += kWords) {
     if (const uint32_t value = *input++ ^ 0x80U; value != 0) {
 #pragma GCC unroll 2
       for (int i = 0; i < kWords; ++i) {
@@ -36,8 +36,7 @@ SPRAT_NOINLINE void DenseBlock(const uint8_t* input, const uint32_t* block, int3
         odd[i].AddUnsigned((weights[i] >> 8 & kEvenBytes) * value);
       }
     }
-    weights += kWords;
-  } while (input != end);
+  }
 #pragma GCC unroll 2
   for (int i = 0; i < kWords; ++i) {
     *sums++ = even[i].first() + *block++ - surplus;

@@ -39,13 +39,18 @@
 .equ FRAME_WORDS, 23
 
 .macro LOAD_COLUMN
-  ldrb r3, [r0]
   ldrsb r7, [r0, r1]
   ldrsb r4, [r0, r2]
-  add r0, r8
+#ifdef __thumb2__
+  ldrsb r3, [r0]
+  add r3, r3, r7, lsl #16
+#else
+  ldrb r3, [r0]
   sxtb r3, r3
   lsls r7, #16
   adds r3, r7
+#endif
+  add r0, r8
 .endm
 
 .macro PAD_COLUMN
@@ -66,9 +71,13 @@
 .macro BEGIN_UPPER sum
   ldr \sum, [sp, #UPPER]
   muls \sum, r3
-  mov r3, lr
   asrs \sum, #16
+#ifdef __thumb2__
+  adc \sum, lr
+#else
+  mov r3, lr
   adcs \sum, r3
+#endif
 .endm
 
 .macro BOTTOM_PRODUCT sum, column, scratch
@@ -111,8 +120,12 @@
   beq .Lunsure\stride
   lsrs r3, #24
 .Lstore\stride:
+#ifdef __thumb2__
+  strb r3, [r9]
+#else
   mov r4, r9
   strb r3, [r4]
+#endif
   add r9, r8
 .endm
 
@@ -231,16 +244,17 @@ FUNCTION SpratScalarDepthwiseRow
   beq .Lpad1
 .Lload1:
   LOAD_COLUMN
-.Lfinish1:
   FINISH_SUM
   SLIDE
+.Loutput1:
   OUTPUT_SUM 1
   cmp r9, r10
   blo .Lload1
   bhi .Lnext_channel
 .Lpad1:
   PAD_COLUMN
-  b .Lfinish1
+  FINISH_SUM
+  b .Loutput1
   OUTPUT_DETOURS 1
 
 .Lpad2:

@@ -40,8 +40,18 @@ FUNCTION SpratScalarInterleaveFour
   adds r7, r1
   negs r2, r2
 1:
+#ifdef __thumb2__
+  ldrsb r0, [r4, r2]
+  ldrsb r12, [r5, r2]
+  ldrsb r1, [r6, r2]
+  ldrsb lr, [r7, r2]
+  add r0, r0, r12, lsl #16
+  add r1, r1, lr, lsl #16
+  stm r3!, {r0, r1}
+#else
   PAIR r4, r5
   PAIR r6, r7
+#endif
   adds r2, #1
   bne 1b
   pop {r4-r7, pc}

@@ -60,14 +60,15 @@ PatchWalker::PatchWalker(const PatchParams& params, Step step)
       image_(step.In<int8_t>(window_.input)),
       output_(step.Out<int8_t>(window_.output)),
       patches_(step.Out<uint32_t>(params.scratch)),
-      padding_(reinterpret_cast<const int8_t*>(patches_ + params.patch_words)),
+      padding_(reinterpret_cast<const int8_t*>(patches_ + params.patch_words())),
       pointwise_(params.padding_bytes == 0 &&
                  (window_.filter_h | window_.filter_w | window_.stride_h | window_.stride_w) == 1),
+      tile_pixels_(params.tile_pixels),
       images_left_(window_.batches),
       pixels_left_(window_.output_h * window_.output_w) {
   // Scratch is sized in whole words.
   const uint32_t fill = static_cast<uint8_t>(params.input_zero_point) * 0x01010101U;
-  uint32_t* word = patches_ + params.patch_words;
+  uint32_t* word = patches_ + params.patch_words();
   for (int32_t left = params.padding_bytes; left > 0; left -= 4) *word++ = fill;
 }
 
@@ -81,10 +82,10 @@ bool PatchWalker::Next() {
     pixels_left_ = w.output_h * w.output_w;
     x_ = y_ = 0;
   }
-  count_ = Min<int32_t>(pixels_left_, kTilePixels);
+  count_ = Min(pixels_left_, tile_pixels_);
   if (pointwise_) {
     GatherPixels();
-  } else {
+  } else if (!GatherNeighbours()) {
     GatherWindows();
   }
   return true;
@@ -101,6 +102,35 @@ SPRAT_INLINE void PatchWalker::GatherPixels() {
   sources[3] = sources[2] + (count > 3 ? channels : 0);
   x_ += count;
   (narrow() ? InterleaveTwo : InterleaveFour)(sources, 0, channels, patches_);
+}
+
+// The usual tile: four windows in a row that keep clear of the sides. False for any other.
+SPRAT_NOINLINE bool PatchWalker::GatherNeighbours() {
+  const Window& w = window_;
+  if (count_ != kTilePixels || x_ + kTilePixels > w.output_w || w.dilation_w != 1) return false;
+  const int32_t left = x_ * w.stride_w - w.pad_left;
+  if (left < 0 || left + (kTilePixels - 1) * w.stride_w + w.filter_w > w.input_w) return false;
+  int32_t y = y_ * w.stride_h - w.pad_top;
+  x_ += kTilePixels;
+  if (x_ == w.output_w) {
+    x_ = 0;
+    ++y_;
+  }
+
+  const int8_t* const first = image_ + left * w.input_c;
+  const int32_t step = w.stride_w * w.input_c;
+  const int8_t* const sources[] = {first, first + step, first + 2 * step, first + 3 * step};
+  const int32_t run = w.filter_w * w.input_c;
+  uint32_t* words = patches_;
+  for (int32_t rows = w.filter_h; rows > 0; --rows, y += w.dilation_h, words += 2 * run) {
+    if (Inside(y, w.input_h)) {
+      InterleaveFour(sources, y * w.input_w * w.input_c, run, words);
+    } else {
+      const int8_t* const padding[] = {padding_, padding_, padding_, padding_};
+      InterleaveFour(padding, 0, run, words);
+    }
+  }
+  return true;
 }
 
 SPRAT_NOINLINE void PatchWalker::GatherWindows() {

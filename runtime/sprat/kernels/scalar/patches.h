@@ -13,9 +13,12 @@ namespace sprat::scalar {
 inline constexpr int kTilePixels = 4;
 
 struct PatchParams {
+  int32_t patch_words() const { return depth * (tile_pixels >> 1); }
+
   Window window;
   Ref scratch;            // The patches, then the padding.
-  int32_t patch_words;    // Two for each weight of a channel, those that pad it included.
+  int32_t depth;          // The weights of a channel, those that pad it included.
+  int32_t tile_pixels;    // kTilePixels, or 2 to halve the scratch.
   int32_t padding_bytes;  // One filter row's input, or 0 if no window leaves the image.
   int32_t input_zero_point;
 };
@@ -46,6 +49,7 @@ class PatchWalker {
   };
 
   void GatherPixels();
+  bool GatherNeighbours();
   void GatherWindows();
   void GatherBorder(const Corners& corners);
 
@@ -55,6 +59,7 @@ class PatchWalker {
   uint32_t* patches_;
   const int8_t* padding_;
   bool pointwise_;
+  int32_t tile_pixels_;
   int32_t images_left_;
   int32_t pixels_left_;  // In this image, from the tile's first on.
   int32_t count_ = 0;

@@ -5,7 +5,6 @@ namespace scalar {
 namespace {
 
 constexpr int kQuad = 4;
-constexpr int kBlockChannels = 32;
 constexpr uint32_t kSignBits = 0x80808080;
 
 SPRAT_INLINE uint32_t LoadWord(const int8_t* aligned) {
@@ -80,9 +79,9 @@ class Averager {
       taps_ = taps;
       reciprocal_ = ((1U << kReciprocalBits) + taps - 1) / taps;
     }
-    for (int32_t first = 0; first < patch.channels; first += kBlockChannels) {
-      const int32_t count = Min<int32_t>(patch.channels - first, kBlockChannels);
-      int32_t sums[kBlockChannels];
+    for (int32_t first = 0; first < patch.channels; first += kBatchChannels) {
+      const int32_t count = Min<int32_t>(patch.channels - first, kBatchChannels);
+      int32_t sums[kBatchChannels];
       SumPatch(patch, first, count, 0, sums);
       for (int32_t c = 0; c < count; ++c) {
         *output++ = static_cast<int8_t>(Clamp(Divide(sums[c]), p.min, p.max));
@@ -184,14 +183,14 @@ Code ScalarAveragePool(Step step) { return scalar::Pool(step, scalar::Averager()
 Code ScalarMaxPool(Step step) { return scalar::Pool(step, scalar::MaxPatch); }
 
 Code ScalarSum(Step step) {
-  using scalar::kBlockChannels;
+  using scalar::kBatchChannels;
   const auto& p = step.params<ScalarSumParams>();
   scalar::Patch patch = {step.In<int8_t>(p.input), 1, p.count, p.inner, p.count * p.inner};
   auto* output = step.Out<int8_t>(p.output);
   for (int32_t i = 0; i < p.outer; ++i, patch.corner += patch.row_bytes, output += p.inner) {
-    for (int32_t first = 0; first < p.inner; first += kBlockChannels) {
-      const int32_t count = Min<int32_t>(p.inner - first, kBlockChannels);
-      int32_t sums[kBlockChannels];
+    for (int32_t first = 0; first < p.inner; first += kBatchChannels) {
+      const int32_t count = Min<int32_t>(p.inner - first, kBatchChannels);
+      int32_t sums[kBatchChannels];
       scalar::SumPatch(patch, first, count, p.input_zero_point, sums);
       scalar::RequantizeChannels(sums, count, &p.multiplier, p.layer, output + first);
     }

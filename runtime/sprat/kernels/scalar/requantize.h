@@ -10,6 +10,9 @@
 
 namespace sprat::scalar {
 
+// How many sums a kernel gathers on its stack for one call of RequantizeChannels.
+inline constexpr int kBatchChannels = 32;
+
 struct OutputClamp {
   int32_t zero_point;
   int32_t min;

@@ -10,7 +10,7 @@ namespace {
 SPRAT_COLD bool AddDenseStep(OpContext& op, const ConvLayer& layer) {
   auto* p = op.AddStep<ScalarDenseParams>(SPRAT_KERNEL(ScalarDense));
   if (p == nullptr) return false;
-  op.Read(layer.input, &p->input);
+  op.Read(layer.input, &p->input, scalar::DenseLead(layer));
   op.Write(layer.output, &p->output);
   op.Read(layer.filter, &p->filter);
   op.Read(layer.bias, &p->bias);

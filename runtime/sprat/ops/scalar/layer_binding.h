@@ -16,7 +16,10 @@ namespace sprat::scalar {
 // Whether the layer is one dot product with its whole input for each channel.
 bool IsDense(const ConvLayer& layer);
 
-OutputClamp ClampOf(const ConvLayer& layer);
+// The lead of such a layer, whose last batch of channels is written after the last read.
+inline int32_t DenseLead(const ConvLayer& layer) {
+  return (layer.window.output_c - 1) / kBatchChannels * kBatchChannels;
+}
 
 // Both fill in part of the newest step's parameters.
 [[nodiscard]] bool BindLayerOutput(OpContext& op, const ConvLayer& layer, LayerOutput* output);
