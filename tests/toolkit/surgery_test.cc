@@ -78,9 +78,10 @@ TEST(Extract, EachHalfTakesItsVariablesAndTheirFirstValues) {
     m.AssignVariable(handles[i], x);
   }
   m.Output(x);
-  ExpectHalvesGiveTheWhole(m.Build(), 7);
+  for (const int cut : {6, 7}) ExpectHalvesGiveTheWhole(m.Build(), cut);
   EXPECT_EQ(ExtractRange(m.Build(), 7, 9).operators, (std::vector<int32_t>{0, 2, 4, 7, 8}));
-  EXPECT_EQ(ExtractRange(m.Build(), 3, 6).warnings.size(), 1U);
+  m.Output(sums[0]);
+  EXPECT_EQ(ExtractRange(m.Build(), 3, 4).warnings.size(), 1U);
 }
 
 TEST(Extract, CarriesAndRenumbersSubgraphs) {

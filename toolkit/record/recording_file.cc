@@ -16,7 +16,7 @@ namespace {
 constexpr char kIndexName[] = "recording.json";
 constexpr int kVersion = 1;
 constexpr std::string_view kKeyPrefix = "keys/";
-constexpr const char* kBufferKinds[] = {"activation", "scratch", "state"};
+constexpr const char* kBufferKinds[] = {"activation", "scratch", "state", "decoded"};
 
 std::string FolderOf(const RecordedLayer& layer) {
   return layer.subgraph == 0 ? fmt::format("op{}/", layer.index)

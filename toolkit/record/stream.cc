@@ -63,7 +63,7 @@ class StreamParser {
         return ReadTensor(body);
       case Kind::kBuffer: {
         const auto buffer = Take<recording::BufferRecord>(body);
-        Expect(buffer.kind <= static_cast<uint32_t>(BufferKind::kState),
+        Expect(buffer.kind <= static_cast<uint32_t>(BufferKind::kDecoded),
                "its kind of buffer is unknown");
         return recording_.buffers.push_back({static_cast<BufferKind>(buffer.kind), buffer.address,
                                              buffer.bytes, buffer.first, buffer.last});

@@ -36,7 +36,7 @@ class Cut {
     }
     for (size_t i = 0; i < whole.tensors.size(); ++i) fixed_[i] = whole.tensors[i].constant();
     for (int32_t i = 0; i < std::ssize(chosen_); ++i) Index(i);
-    KeepReadsWithTheirWrites();
+    KeepVariablesWhole();
     BringConstants();
   }
 
@@ -106,17 +106,49 @@ class Cut {
     }
   }
 
-  // Converters read all variables at the start. A read belongs to the side that both uses its value
-  // and assigns the variable.
-  void KeepReadsWithTheirWrites() {
+  // The write, and the operators just before it that serve it alone, up to where `side` has the
+  // value. Empty if that side never has it.
+  std::vector<int32_t> WriteChain(int32_t write, bool side) const {
+    std::vector<int32_t> chain = {write};
+    for (int32_t value = whole_.operators[write].input(1); value >= 0;) {
+      const GraphOperator* producer = editor_.Producer(value);
+      if (fixed_[value] || (producer != nullptr && chosen_[producer->origins[0]] == side))
+        return chain;
+      if (producer == nullptr || editor_.ReaderCount(value) != 1 ||
+          producer->origins[0] >= chain.back())
+        break;
+      const auto varies = [&](int32_t t) { return t >= 0 && !fixed_[t]; };
+      if (std::ranges::count_if(producer->inputs, varies) != 1) break;
+      chain.push_back(producer->origins[0]);
+      value = *std::ranges::find_if(producer->inputs, varies);
+    }
+    return {};
+  }
+
+  // Moves all accesses to one side, if that alone uses the values read and has those to be written.
+  bool Gather(const Variable& variable, bool side) {
+    std::vector<int32_t> moved = variable.reads;
+    const auto elsewhere = [&](int32_t t) { return IsRead(t, !side) || editor_.IsOutput(t); };
+    for (const int32_t read : variable.reads) {
+      if (std::ranges::any_of(whole_.operators[read].outputs, elsewhere)) return false;
+    }
+    for (const int32_t write : variable.writes) {
+      if (chosen_[write] == side) continue;
+      const std::vector<int32_t> chain = WriteChain(write, side);
+      if (chain.empty()) return false;
+      moved.insert(moved.end(), chain.begin(), chain.end());
+    }
+    for (const int32_t op : moved) chosen_[op] = side;
+    return true;
+  }
+
+  // Two models cannot share a variable, and converters read all variables at the start, far from
+  // their use.
+  void KeepVariablesWhole() {
     for (const auto& [name, variable] : variables_) {
-      if (variable.writes.empty()) continue;
+      if (variable.reads.empty() || variable.writes.empty()) continue;
       const bool side = chosen_[variable.writes[0]];
-      if (Any(variable.writes, !side)) continue;
-      for (const int32_t read : variable.reads) {
-        const auto elsewhere = [&](int32_t t) { return IsRead(t, !side) || editor_.IsOutput(t); };
-        if (std::ranges::none_of(whole_.operators[read].outputs, elsewhere)) chosen_[read] = side;
-      }
+      if (!Gather(variable, side)) Gather(variable, !side);
     }
   }
 
