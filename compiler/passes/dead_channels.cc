@@ -14,7 +14,7 @@ namespace sprat {
 namespace {
 
 // Tuned kernels work on this many channels at once.
-constexpr int64_t kChannelMultiple = 4;
+int64_t ChannelMultiple(Target target) { return IsaOf(target) == Isa::kHelium ? 8 : 4; }
 
 using Mask = std::vector<bool>;
 
@@ -55,9 +55,9 @@ class DeadChannelRemover {
     for (const TensorChannels& channels : flow_.tensors) live_.emplace_back(channels.count);
   }
 
-  int64_t Run() {
+  int64_t Run(int64_t multiple) {
     FindLive();
-    ChooseKept();
+    ChooseKept(multiple);
     int64_t removed = 0;
     for (size_t i = 0; i < flow_.operators.size(); ++i)
       removed += Rewrite(editor_.operators()[i], flow_.operators[i].role);
@@ -118,7 +118,7 @@ class DeadChannelRemover {
     }
   }
 
-  void ChooseKept() {
+  void ChooseKept(int64_t multiple) {
     kept_ = live_;
     for (int32_t tensor = 0; tensor < std::ssize(live_); ++tensor) {
       Mask& keep = kept_[GroupOf(tensor)];
@@ -128,8 +128,7 @@ class DeadChannelRemover {
     }
     // Never down to one channel either: a lone scale follows other rounding rules than a list.
     for (Mask& keep : kept_) {
-      int64_t missing =
-          RoundUp<int64_t>(std::max(CountKept(keep), 1), kChannelMultiple) - CountKept(keep);
+      int64_t missing = RoundUp<int64_t>(std::max(CountKept(keep), 1), multiple) - CountKept(keep);
       for (size_t c = 0; c < keep.size() && missing > 0; ++c) {
         if (!keep[c]) --missing;
         keep[c] = true;
@@ -231,8 +230,8 @@ class DeadChannelRemover {
 
 }  // namespace
 
-int64_t RemoveDeadChannels(Editor& editor, const PassInputs& /*inputs*/) {
-  return DeadChannelRemover(editor).Run();
+int64_t RemoveDeadChannels(Editor& editor, const PassInputs& inputs) {
+  return DeadChannelRemover(editor).Run(ChannelMultiple(inputs.options.target));
 }
 
 }  // namespace sprat
