@@ -63,6 +63,8 @@ class Network:
         self.rng = np.random.default_rng(seed)
         self.model = Model()
         self.stories = []  # One for each output.
+        self.quirk_share = QUIRK_SHARE
+        self.output_stage = None  # An activation and a zero point, in place of random ones.
 
     def pick(self, choices):
         return pick(self.rng, choices)
@@ -152,6 +154,8 @@ class Network:
 
     def _output_stage(self):
         """An activation and a zero point; most often they go together as a converter's do."""
+        if self.output_stage:
+            return self.output_stage
         activation = self.pick(ACTIVATIONS)
         if self.rng.random() < 0.3:
             return activation, self._zero_point()
@@ -179,7 +183,7 @@ class Network:
         spread = np.sqrt(weights.size / channels) * 73 * x.spread
         multipliers = 70 / spread * 2 ** rng.uniform(-1.5, 1.5, channels)
         bias = rng.normal(0, spread / 2, channels).astype(np.int32)
-        quirk = self.pick(QUIRKS) if rng.random() < QUIRK_SHARE else ""
+        quirk = self.pick(QUIRKS) if rng.random() < self.quirk_share else ""
         self._apply_quirk(quirk, np.moveaxis(weights, axis, 0), bias, multipliers)
         if rng.random() < (0.6 if name == "FULLY_CONNECTED" else 0.1):
             multipliers = multipliers[:1]

@@ -16,8 +16,6 @@ namespace {
 
 // Gathering costs about 200 cycles each time, so this much work at once makes that small.
 constexpr int32_t kCyclesPerGather = 6000;
-// Multiplying by zeros beats the scalar kernels up to about this many groups.
-constexpr int32_t kMostDenseGroups = 8;
 constexpr int32_t kLeastUnrolledOutputs = 1024;
 
 int32_t GatherBudget(Goal goal) { return goal == Goal::kRam ? 256 : 1024; }

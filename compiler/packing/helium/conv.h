@@ -8,6 +8,9 @@
 
 namespace sprat::helium {
 
+// Up to about this many groups, multiplying by zeros beats the kernels that keep them apart.
+inline constexpr int32_t kMostDenseGroups = 8;
+
 // Adds the step for a layer whose every channel has weights for the whole patch, or declines.
 [[nodiscard]] bool AddPackedConv(OpContext& op, const ConvLayer& layer,
                                  std::vector<ChannelPlan> channels);

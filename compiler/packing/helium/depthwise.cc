@@ -10,9 +10,6 @@ namespace sprat {
 namespace helium {
 namespace {
 
-// With a multiplier and no more input channels than this, a dense convolution is faster.
-constexpr int32_t kMostDenseChannels = 8;
-
 // Packs the 16 channels from `first` on, going round to the start if there are fewer.
 void PutBlock(const std::vector<ChannelPlan>& channels, size_t first, Stream* stream) {
   const auto channel = [&](int32_t lane) -> const ChannelPlan& {
@@ -132,15 +129,13 @@ bool PreparePacked(OpContext& op) {
   if (!AnalyzeInt8Layer(op, &layer)) return false;
   const Window& w = layer.window;
   const std::vector<ChannelPlan> channels = PlanChannels(layer);
-  if (w.output_c != w.input_c) {
-    if (w.input_c > kMostDenseChannels) return op.Decline();
-    return AddPackedConv(op, layer, WithoutGroups(layer, channels));
-  }
   const std::optional<Mode> mode = ModeOf(OutputStageOf(layer), channels);
-  if (!mode || !FitsDepthwiseBlocks(layer)) return op.Decline();
-  if (Suits3x3(w)) return Add3x3(op, layer, channels, *mode);
-  if (SuitsLine(w)) return AddLine(op, layer, channels, *mode);
-  return op.Decline();
+  if (mode && w.output_c == w.input_c && FitsDepthwiseBlocks(layer)) {
+    if (Suits3x3(w)) return Add3x3(op, layer, channels, *mode);
+    if (SuitsLine(w)) return AddLine(op, layer, channels, *mode);
+  }
+  if (w.input_c > kMostDenseGroups) return op.Decline();
+  return AddPackedConv(op, layer, WithoutGroups(layer, channels));
 }
 
 }  // namespace

@@ -144,4 +144,50 @@ FUNCTION SpratHeliumDepthwiseRun
   b .Lsummed
 END_FUNCTION SpratHeliumDepthwiseRun
 
+// 6 cycles a tap and 15 a row.
+//
+//   r1  row   r2  first column   r3  taps   r4  column   r5  columns inside this row   r6  offset
+//   r7  rows left   r8  dilation across   r9  that in bytes   r10  zero points   r11  0   r12  1
+.equ INPUT_H, 8
+.equ INPUT_W, 24   // Then input_c.
+.equ FILTER_H, 44
+.equ FILTER_W, 48
+.equ DILATION_H, 60
+.equ DILATION_W, 64
+
+FUNCTION SpratHeliumPlaceTaps
+  push {r4-r11, lr}
+  ldr r7, [r0, #FILTER_H]
+  ldr r8, [r0, #DILATION_W]
+  ldr r9, [r0, #INPUT_W + 4]
+  mul r9, r9, r8
+  sub r10, r3, #16
+  mov r11, #0
+  mov r12, #1
+2:
+  ldrd r5, r4, [r0, #INPUT_W]
+  mla r6, r1, r5, r2
+  muls r6, r4, r6
+  ldr r4, [r0, #INPUT_H]
+  cmp r1, r4
+  it hs
+  movhs r5, #0
+  mov r4, r2
+  ldr lr, [r0, #FILTER_W]
+  dls lr, lr
+1:
+  cmp r4, r5
+  ite lo
+  strdlo r6, r12, [r3], #8
+  strdhs r10, r11, [r3], #8
+  add r4, r4, r8
+  add r6, r6, r9
+  le lr, 1b
+  ldr r4, [r0, #DILATION_H]
+  add r1, r1, r4
+  subs r7, r7, #1
+  bne 2b
+  pop {r4-r11, pc}
+END_FUNCTION SpratHeliumPlaceTaps
+
 #endif  // __ARM_FEATURE_MVE

@@ -1,27 +1,18 @@
 #include "sprat/kernels/helium/depthwise.h"
 
+#include <stddef.h>
+
 #include "sprat/kernels/helium/block_copy.h"
 
 namespace sprat {
 namespace helium {
 namespace {
 
-// For the window whose first tap is at `top` and `left`.
-void PlaceTaps(const Window& w, int32_t top, int32_t left, const int8_t* padding, Tap* tap) {
-  const Tap outside = {static_cast<uint32_t>(reinterpret_cast<uintptr_t>(padding)), 0};
-  const auto width = static_cast<uint32_t>(w.input_w);
-  const auto channels = static_cast<uint32_t>(w.input_c);
-  const auto dilation = static_cast<uint32_t>(w.dilation_w);
-  const int32_t filter_w = w.filter_w;
-  for (int32_t rows = w.filter_h; rows > 0; --rows, top += w.dilation_h) {
-    const uint32_t limit = top >= 0 && top < w.input_h ? width : 0;
-    const uint32_t row = static_cast<uint32_t>(top) * width;
-    auto x = static_cast<uint32_t>(left);
-    for (const Tap* end = tap + filter_w; tap != end; ++tap, x += dilation) {
-      *tap = x < limit ? Tap{(row + x) * channels, 1} : outside;
-    }
-  }
-}
+// As depthwise.S has them.
+static_assert(offsetof(Window, input_h) == 8 && offsetof(Window, input_w) == 24 &&
+              offsetof(Window, input_c) == 28 && offsetof(Window, filter_h) == 44 &&
+              offsetof(Window, filter_w) == 48 && offsetof(Window, dilation_h) == 60 &&
+              offsetof(Window, dilation_w) == 64);
 
 // How many outputs, from one whose window starts at `first`, have theirs wholly inside; else 1.
 int32_t RunLength(int32_t first, int32_t reach, int32_t size, int32_t stride) {
@@ -31,6 +22,18 @@ int32_t RunLength(int32_t first, int32_t reach, int32_t size, int32_t stride) {
 }  // namespace
 
 #ifndef __ARM_FEATURE_MVE
+
+void SpratHeliumPlaceTaps(const Window* window, int32_t top, int32_t left, Tap* taps) {
+  const Window& w = *window;
+  for (int32_t row = 0; row < w.filter_h; ++row) {
+    for (int32_t column = 0; column < w.filter_w; ++column) {
+      const int32_t y = top + row * w.dilation_h;
+      const int32_t x = left + column * w.dilation_w;
+      const bool inside = y >= 0 && y < w.input_h && x >= 0 && x < w.input_w;
+      *taps++ = inside ? Tap{static_cast<uint32_t>((y * w.input_w + x) * w.input_c), 1} : Tap{};
+    }
+  }
+}
 
 void SpratHeliumDepthwiseRun(const DepthwiseJob* job, const int8_t* input, int8_t* output,
                              int32_t pixels) {
@@ -76,7 +79,7 @@ Code HeliumDepthwise(Step step) {
     for (int32_t y = 0, x = 0; y < w.output_h;) {
       const int32_t top = y * w.stride_h - w.pad_top;
       const int32_t left = x * w.stride_w - w.pad_left;
-      helium::PlaceTaps(w, top, left, padding, taps);
+      helium::SpratHeliumPlaceTaps(&w, top, left, taps);
       int32_t run = 0;
       if (w.output_w == 1) {  // Work down the image instead.
         run = Min(helium::RunLength(top, reach_h, w.input_h, w.stride_h), w.output_h - y);

@@ -54,9 +54,13 @@ struct DepthwiseJob {
   const DepthwiseShape* shape;
 };
 
+extern "C" {
+// For the window whose first tap is at `top` and `left`. The zero points are just before `taps`.
+void SpratHeliumPlaceTaps(const Window* window, int32_t top, int32_t left, Tap* taps);
 // Computes one or more pixels that have the same taps inside the input.
-extern "C" void SpratHeliumDepthwiseRun(const DepthwiseJob* job, const int8_t* input,
-                                        int8_t* output, int32_t pixels);
+void SpratHeliumDepthwiseRun(const DepthwiseJob* job, const int8_t* input, int8_t* output,
+                             int32_t pixels);
+}
 
 }  // namespace helium
 

@@ -16,7 +16,11 @@ SPRAT_COLD bool PreparePool(OpContext& op, Kernel kernel) {
   const int32_t columns = Min(w.filter_w, w.input_w);
   const bool too_large = columns > helium::kMostSumColumns ||
                          Min(w.filter_h, w.input_h) * columns > helium::kMostAverageTaps;
-  if (layer.input.elements() == 0 || (too_large && op.code() == Op::kAveragePool2d)) {
+  const bool has_empty_window = layer.input.elements() == 0 || w.pad_top >= w.filter_h ||
+                                w.pad_left >= w.filter_w ||
+                                (w.output_h - 1) * w.stride_h - w.pad_top >= w.input_h ||
+                                (w.output_w - 1) * w.stride_w - w.pad_left >= w.input_w;
+  if (has_empty_window || (too_large && op.code() == Op::kAveragePool2d)) {
     return op.Decline();
   }
   auto* p = op.AddStep<PoolParams>(kernel);
