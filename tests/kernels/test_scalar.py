@@ -51,6 +51,15 @@ def test_chains_overlap_and_stream(sprat, seeds, goal):
         check(sprat, network, "cortex-m0plus", "--optimize", goal)
 
 
+@pytest.mark.parametrize("target", ("cortex-m0plus", "generic"))
+def test_depth_multipliers_across_batches_of_channels(sprat, target):
+    network = Network(2)
+    for channels, multiplier in ((2, 2), (17, 2), (18, 2), (36, 2), (12, 3), (5, 8), (2, 40)):
+        x = network.image(4, 5, channels)
+        network.finish(network.depthwise(x, (3, 2), multiplier=multiplier))
+    check(sprat, network, target)
+
+
 @pytest.mark.parametrize("goal", ("speed", "flash"))
 def test_dense_layers_overlap(sprat, goal):
     network = Network(1)

@@ -61,7 +61,51 @@
   add \highest_sum, r5
 .endm
 
-.macro QUADS flipped
+.macro OWN_INPUTS flipped
+  ldr r3, [r0]
+  ldr r4, [r1]
+  .if \flipped
+    eors r3, r7
+  .endif
+  OUTER_BYTES r8, r11, \flipped
+  rev16 r3, r3
+  rev16 r4, r4
+  OUTER_BYTES r9, r10, \flipped
+.endm
+
+.macro PLAIN_TAP
+  OWN_INPUTS 0
+.endm
+
+.macro FLIPPED_TAP
+  OWN_INPUTS 1
+.endm
+
+// The inputs r5 and r3 times the lowest and the highest weight.
+.macro OUTER_WEIGHTS lowest_sum, highest_sum
+  sxtb r6, r4
+  muls r6, r5
+  add \lowest_sum, r6
+  asrs r6, r4, #24
+  muls r6, r3
+  add \highest_sum, r6
+.endm
+
+.macro DOUBLED_TAP
+  ldrh r3, [r0]
+  ldr r4, [r1]
+  sxtb r5, r3
+  subs r5, r7
+  lsls r3, #16
+  asrs r3, #24
+  subs r3, r7
+  OUTER_WEIGHTS r8, r11
+  rev16 r4, r4
+  OUTER_WEIGHTS r9, r10
+.endm
+
+// Each quad takes `inputs` input channels.
+.macro QUADS tap, inputs
 1:
   mov r2, sp
   ldm r2, {r0, r1, r2}
@@ -71,7 +115,7 @@
   mov r10, r5
   mov r11, r6
   str r2, [sp, #BIAS]
-  adds r3, r0, #4
+  adds r3, r0, #\inputs
   adds r4, r1, #4
   mov r2, sp
   stm r2!, {r3, r4}
@@ -86,17 +130,9 @@
   str r3, [sp, #RUNS_LEFT]
   ldr r2, [sp, #RUN_LENGTH]
 4:
-  ldr r3, [r0]
-  ldr r4, [r1]
+  \tap
   add r0, r12
   add r1, lr
-  .if \flipped
-    eors r3, r7
-  .endif
-  OUTER_BYTES r8, r11, \flipped
-  rev16 r3, r3
-  rev16 r4, r4
-  OUTER_BYTES r9, r10, \flipped
   subs r2, #1
   bne 4b
   ldr r3, [sp, #RUNS_LEFT]
@@ -115,21 +151,27 @@
 .endm
 
 // Loads four inputs and four weights as two words. A tap takes 28 cycles (7 a MAC) if the input's
-// zero point is -128, and 31 otherwise.
+// zero point is -128, and 31 otherwise; with a multiplier of 2 it takes 27.
 //
 //   r0, r1   the input; the weights        r5, r6      an input; a weight
 //   r2       the taps left in the run      r7          the zero point, or 0x80808080 for -128
 //   r3, r4   four inputs; four weights     r8 to r11   the sums
 FUNCTION SpratScalarSumQuads
   OPEN
+  ldr r4, [r0, #4]  // The multiplier follows the zero point.
+  cmp r4, #1
+  beq .Lown_inputs
+  QUADS DOUBLED_TAP, 2
+  b .Ldone
+.Lown_inputs:
   movs r4, r7
   adds r4, #128
   beq .Lflipped
-  QUADS 0
+  QUADS PLAIN_TAP, 4
   b .Ldone
 .Lflipped:
   ldr r7, .Lsign_bits
-  QUADS 1
+  QUADS FLIPPED_TAP, 4
 .Ldone:
   LEAVE FRAME_WORDS
   .balign 4

@@ -52,7 +52,7 @@ SPRAT_NOINLINE Reach Clip(int32_t start, int32_t taps, int32_t dilation, int32_t
 }
 
 // Both give the sums of `count` channels, at least one. SumQuads needs a multiple of four and a
-// multiplier of 1. SumSingles moves `taps` on to the next channel.
+// multiplier of 1 or 2. SumSingles moves `taps` on to the next channel.
 #if SPRAT_THUMB
 constexpr bool kQuadsAreWords = true;
 constexpr auto SumQuads = SpratScalarSumQuads;
@@ -60,18 +60,19 @@ constexpr auto SumSingles = SpratScalarSumSingles;
 #else
 constexpr bool kQuadsAreWords = false;
 
-template <int kCount>
+template <int kCount, int kMultiplier = 1>
 SPRAT_INLINE void SumChannels(const Taps& taps, int32_t first, const int32_t* bias, int32_t* sums) {
   int32_t running[kCount];
 #pragma GCC unroll 4
   for (int i = 0; i < kCount; ++i) running[i] = bias[i];
-  const int8_t* value = taps.input + first;
+  const int8_t* value = taps.input + first / kMultiplier;
   const int8_t* weight = taps.weights + first;
   for (int32_t runs = taps.runs;;) {
     for (int32_t left = taps.run_length;; value += taps.input_step, weight += taps.weight_step) {
 #pragma GCC unroll 4
       for (int i = 0; i < kCount; ++i) {
-        running[i] = WrappingAdd(running[i], (value[i] - taps.zero_point) * weight[i]);
+        running[i] =
+            WrappingAdd(running[i], (value[i / kMultiplier] - taps.zero_point) * weight[i]);
       }
       if (--left == 0) break;
     }
@@ -85,7 +86,11 @@ SPRAT_INLINE void SumChannels(const Taps& taps, int32_t first, const int32_t* bi
 
 SPRAT_NOINLINE void SumQuads(const Taps* taps, const int32_t* bias, int32_t* sums, int32_t count) {
   const Taps local = *taps;
-  for (int32_t i = 0; i < count; i += kQuad) SumChannels<kQuad>(local, i, bias + i, sums + i);
+  if (local.multiplier == 1) {
+    for (int32_t i = 0; i < count; i += kQuad) SumChannels<kQuad>(local, i, bias + i, sums + i);
+  } else {
+    for (int32_t i = 0; i < count; i += kQuad) SumChannels<kQuad, 2>(local, i, bias + i, sums + i);
+  }
 }
 
 SPRAT_NOINLINE void SumSingles(Taps* taps, const int32_t* bias, int32_t* sums, int32_t count) {
@@ -138,7 +143,7 @@ SPRAT_NOINLINE void ComputePixel(Step step, const int8_t* image, const Reach& ro
   Taps taps =
       TapsOf(p, image, step.In<int8_t>(p.filter), empty ? origin : rows, empty ? origin : columns);
   const bool in_quads =
-      p.depth_multiplier == 1 && (!kQuadsAreWords || p.window.input_c % kQuad == 0);
+      p.depth_multiplier <= 2 && (!kQuadsAreWords || p.window.output_c % kQuad == 0);
   const auto* biases = step.OptionalIn<int32_t>(p.bias);
   const auto* multipliers = step.In<Multiplier>(p.layer.multipliers);
   for (int32_t first = 0; first < p.window.output_c; first += kBatchChannels) {
@@ -148,7 +153,7 @@ SPRAT_NOINLINE void ComputePixel(Step step, const int8_t* image, const Reach& ro
     if (!empty) {
       const int32_t done = in_quads ? count & -kQuad : 0;
       if (done > 0) SumQuads(&taps, bias, sums, done);
-      taps.input += done;
+      taps.input += p.depth_multiplier == 2 ? done >> 1 : done;
       taps.weights += done;
       if (done < count) SumSingles(&taps, bias + done, sums + done, count - done);
     }

@@ -2,7 +2,7 @@
 //
 // Between its two clamps an output is nearly linear in the accumulator, so a product with 24
 // fraction bits estimates it. The packer bounds the error of that estimate. Only an estimate that
-// is within the bound of a rounding step, one or two in a hundred, takes the exact rule.
+// is within the bound of a rounding step, about one in a hundred, takes the exact rule.
 #ifndef SPRAT_KERNELS_SCALAR_ESTIMATE_H_
 #define SPRAT_KERNELS_SCALAR_ESTIMATE_H_
 

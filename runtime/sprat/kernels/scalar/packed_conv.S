@@ -148,7 +148,7 @@ FUNCTION \name
   lsrs r3, #3 + \pairs
   movs r2, #\unroll - 1
   ands r3, r2
-  movs r2, #(.Lgroups_end\pairs - .Lgroups\pairs) / \unroll
+  ldr r2, .Lgroup_bytes\pairs
   muls r3, r2
   adr r2, .Lgroups\pairs
   adds r3, r2
@@ -172,6 +172,8 @@ FUNCTION \name
   mov pc, r2
 
   .balign 4
+.Lgroup_bytes\pairs:
+  .word (.Lgroups_end\pairs - .Lgroups\pairs) / \unroll
 .Lgroups\pairs:
   .rept \unroll
     GROUP \pairs

@@ -108,7 +108,7 @@ FUNCTION SpratScalarDenseBlock
   subs r0, r2
   lsls r3, r2, #3
   subs r1, r3
-  movs r3, #(.Linputs_end - .Linputs) / UNROLL
+  ldr r3, .Linput_bytes
   muls r3, r2
   adr r2, .Linputs
   adds r3, r2
@@ -120,6 +120,8 @@ FUNCTION SpratScalarDenseBlock
   mov pc, r3
 
   .balign 4
+.Linput_bytes:
+  .word (.Linputs_end - .Linputs) / UNROLL
 .Linputs:
   .irp input, 0, 1, 2, 3, 4, 5, 6, 7
     ldrb r3, [r0, #\input]

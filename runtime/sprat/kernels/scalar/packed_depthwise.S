@@ -73,7 +73,7 @@
   muls \sum, r3
   asrs \sum, #16
 #ifdef __thumb2__
-  adc \sum, lr
+  adc \sum, \sum, lr
 #else
   mov r3, lr
   adcs \sum, r3
