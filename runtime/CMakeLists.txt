@@ -3,7 +3,8 @@ add_library(sprat_runtime STATIC ${sources})
 add_library(sprat::runtime ALIAS sprat_runtime)
 target_include_directories(sprat_runtime PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>")
 target_compile_features(sprat_runtime PUBLIC cxx_std_17)
-target_compile_options(sprat_runtime PRIVATE -ffunction-sections -fdata-sections
+set(SPRAT_RUNTIME_FLAGS "" CACHE STRING "More compiler flags for the runtime alone")
+target_compile_options(sprat_runtime PRIVATE ${SPRAT_RUNTIME_FLAGS} -ffunction-sections -fdata-sections
                        "$<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions;-fno-rtti>")
 if(NOT SPRAT_WITH_TEXT)
   target_compile_definitions(sprat_runtime PRIVATE SPRAT_WITH_TEXT=0)

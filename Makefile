@@ -1,0 +1,39 @@
+# A front for CMake. Each target first installs what it lacks, and says so.
+PYTHON := .venv/bin/python
+DIGITS := examples/digits
+
+.PHONY: all demo test bench lint docs clean
+
+all:
+	@scripts/setup build
+	@test -f build/build.ninja || cmake --preset default
+	@cmake --build --preset default --target sprat
+
+demo: all
+	@scripts/setup arm
+	@$(DIGITS)/demo build/sprat
+
+test: all
+	@scripts/setup arm riscv test python
+	cmake --build --preset default
+	ctest --preset default -j 2
+	$(PYTHON) -m pytest -q -n 2
+	@test -f build/sanitize/build.ninja || cmake --preset sanitize
+	cmake --build --preset sanitize
+	ctest --preset sanitize -j 2
+	SPRAT=build/sanitize/sprat $(PYTHON) -m pytest -q -n 2 --models 1 tests/differential
+
+bench: all
+	@scripts/setup arm python
+	$(PYTHON) -m bench $(BENCH_ARGS)
+
+lint: all
+	@scripts/setup lint python
+	scripts/lint
+
+# The pages that are generated from the code.
+docs: all
+	build/sprat operators > docs/operators.md
+
+clean:
+	rm -rf build .venv

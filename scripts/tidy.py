@@ -1,0 +1,63 @@
+"""Runs clang-tidy on the given C and C++ files, or on all that git tracks."""
+
+import json
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / "build"
+
+
+def built_files() -> set[Path]:
+    commands = json.loads((BUILD / "compile_commands.json").read_text())
+    return {Path(command["file"]).resolve() for command in commands}
+
+
+def firmware_flags(file: Path) -> list[str]:
+    """For a file that only a firmware build compiles, against the generated example headers."""
+    folders = [ROOT, ROOT / "runtime", ROOT / "compat", ROOT / "boards", file.parent]
+    folders += sorted((BUILD / "lint").glob("*"))
+    standard = "-std=c11" if file.suffix == ".c" else "-std=c++17"
+    return ["--", standard, *(f"-I{folder}" for folder in folders)]
+
+
+def generate_headers() -> None:
+    """Examples and board files include a compiled model's header."""
+    for line in (ROOT / "scripts/lint_models.txt").read_text().splitlines():
+        if line and not line.startswith("#"):
+            name, model, *flags = line.split()
+            command = ["compile", model, "--target", "host", "--name", name, *flags]
+            subprocess.run(
+                [BUILD / "sprat", *command, "-o", BUILD / "lint" / name],
+                cwd=ROOT,
+                check=True,
+                stdout=subprocess.DEVNULL,
+            )
+
+
+def main() -> int:
+    tracked = subprocess.check_output(["git", "ls-files", "*.c", "*.cc"], cwd=ROOT, text=True)
+    files = [(ROOT / name).resolve() for name in sys.argv[1:] or tracked.splitlines()]
+    built = built_files()
+    generate_headers()
+
+    def passes(file: Path) -> bool:
+        flags = ["-p", str(BUILD)] if file in built else firmware_flags(file)
+        run = subprocess.run(
+            ["clang-tidy", "--quiet", file, *flags], capture_output=True, text=True
+        )
+        if run.returncode:
+            print(run.stdout or run.stderr, flush=True)
+        return run.returncode == 0
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        failures = list(pool.map(passes, files)).count(False)
+    print(f"clang-tidy: {len(files)} files, {failures} with findings")
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
