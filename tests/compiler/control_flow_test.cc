@@ -103,7 +103,7 @@ Values Evaluate(const Graph& graph, int index, const Values& arguments) {
   for (const GraphOperator& op : subgraph.operators) {
     Values v = gather(op.inputs);
     const auto call = [&](const char* option, const Values& given) {
-      return Evaluate(graph, static_cast<int>(op.options.Int(option)), given);
+      return Evaluate(graph, static_cast<int>(op.options.GetInt(option)), given);
     };
     if (op.code == Op::kIf) {
       v = call(v[0][0] != 0 ? "then_subgraph_index" : "else_subgraph_index",

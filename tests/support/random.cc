@@ -12,6 +12,7 @@ struct Random::Engine {
 
 Random::Random(uint32_t seed) : engine_(std::make_unique<Engine>(Engine{std::mt19937(seed)})) {}
 
+Random::Random(Random&& other) noexcept = default;
 Random::~Random() = default;
 
 int Random::Int(int low, int high) {

@@ -14,6 +14,7 @@ namespace sprat {
 class Random {
  public:
   explicit Random(uint32_t seed);
+  Random(Random&& other) noexcept;
   ~Random();
 
   // Both ends are included.
