@@ -101,6 +101,11 @@ def fitted(real, dtype):
     return {"scale": scale, "zero_point": int(np.iinfo(dtype).min + round(-low / scale))}
 
 
+def power_of_two(quantization):
+    """Rounds the scale up, so that dividing by it is exact. See test_scale_precision.py."""
+    return quantization | {"scale": 2.0 ** np.ceil(np.log2(quantization["scale"]))}
+
+
 def quantize(real, dtype, scale, zero_point):
     limits = np.iinfo(dtype)
     steps = np.sign(real) * np.floor(np.abs(real) / scale + 0.5)

@@ -12,6 +12,7 @@ from .elementwise_models import (
     broadcast_shapes,
     cases,
     fitted,
+    power_of_two,
     quantize,
     single_op,
 )
@@ -74,6 +75,10 @@ def test_arithmetic(rng, name, dtype):
     quantization = random_quantization(rng, dtype)
     if name in ("MUL", "SQUARED_DIFFERENCE") and rng.integers(2):
         quantization = fitted(NUMPY[name](a.real, b.real), dtype)
+    if name == "SUB" and dtype == "int16":
+        coarser = max(a, b, key=lambda operand: operand.scale)
+        coarser.quantization = power_of_two(coarser.quantization)
+        quantization = power_of_two(quantization)
     model = broadcast_op(name, [a, b], dtype, quantization, **_activation(rng, name))
     model.oracle = litert if dtype == "uint8" or name == "POW" else micro
     return model

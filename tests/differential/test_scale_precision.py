@@ -1,44 +1,63 @@
-"""Multipliers derived in float and in double differ in few outputs. These models show them."""
+"""Multipliers derived in float and in double differ in few outputs; these models tell them apart.
+
+For SUB, DIV, RSQRT, HARD_SWISH, ABS, LEAKY_RELU and the RELUs, TFLite Micro's published results and
+its commit 90b983c divide scales in float, and so does Sprat. Its PyPI build divides in double.
+"""
 
 import math
 
 import numpy as np
 import pytest
 
-from . import Model, differential, random_array
+from . import differential, random_array
 from .elementwise_models import Operand, broadcast_op, unary_op
 
 
 def _scale(rng, low):
-    return float(np.float32(rng.uniform(low, 2 * low)))
+    return np.float32(rng.uniform(low, 2 * low))
 
 
-@pytest.mark.parametrize("name", ["ADD", "SUB", "MUL", "SQUARED_DIFFERENCE"])
-@differential(models=1)
-def test_many_int16_pairs(rng, name):
-    a, b = (
+def _rescale(values, real):
+    """The two roundings of a quantized multiply."""
+    fraction, shift = math.frexp(real)
+    high = ((values.astype(np.int64) << max(shift, 0)) * round(fraction * 2**31) + 2**30) >> 31
+    right = max(-shift, 0)
+    return np.sign(high) * ((np.abs(high) + (1 << right >> 1)) >> right)
+
+
+def _saturate(values):
+    return np.clip(values, -32768, 32767).astype(np.int16)
+
+
+def _many_pairs(rng):
+    return [
         Operand(random_array(rng, shape, "int16"), {"scale": _scale(rng, 1e-4)})
         for shape in [(300, 1), 300]
-    )
-    return broadcast_op(name, [a, b], "int16", {"scale": _scale(rng, 3e-4)})
+    ]
+
+
+@pytest.mark.parametrize("name", ["ADD", "MUL", "SQUARED_DIFFERENCE"])
+@differential(models=1)
+def test_derived_in_double(rng, name):
+    return broadcast_op(name, _many_pairs(rng), "int16", {"scale": _scale(rng, 3e-4)})
+
+
+@differential(models=1)
+def test_sub_is_derived_in_float(rng):
+    a, b = _many_pairs(rng)
+    scale, common = _scale(rng, 3e-4), 2 * max(a.scale, b.scale)
+    first, second = (_rescale(x.data.astype(np.int64) << 15, x.scale / common) for x in (a, b))
+    expected = _rescale(first - second, common / (2**15 * scale))
+    return broadcast_op("SUB", [a, b], "int16", {"scale": scale}).expect(_saturate(expected))
 
 
 @pytest.mark.parametrize("name", ["ABS", "LEAKY_RELU", "RELU"])
 @differential(models=2)
-def test_every_int16(rng, name):
+def test_slopes_are_derived_in_float(rng, name):
     x = Operand(np.arange(65536).astype(np.int16), {"scale": _scale(rng, 1e-4)})
-    options = {"alpha": rng.uniform(0.3, 0.5)} if name == "LEAKY_RELU" else {}
-    return unary_op(name, x, {"scale": _scale(rng, 1e-4)}, **options)
-
-
-@differential(models=1)
-def test_quotients_and_roots_at_a_tie(rng):
-    model = Model()
-    for _ in range(40):
-        a, b = _scale(rng, 0.4), _scale(rng, 0.1)
-        top, bottom = model.input([100], "int8", scale=a), model.input([1], "int8", scale=b)
-        model.op("DIV", [top, bottom], [model.output([1], "int8", scale=100 * a / b / 100.5)])
-        # The first of the two roundings moves the tie down by 2^-14.
-        tie = 1 / math.sqrt(b) / (100.5 - 2**-14)
-        model.op("RSQRT", [bottom], [model.output([1], "int8", scale=tie)])
-    return model
+    scale, alpha = _scale(rng, 1e-4), _scale(rng, 0.3)
+    slope = {"ABS": -1, "LEAKY_RELU": alpha, "RELU": 0}[name]
+    below, above = (_rescale(x.data, x.scale * gain / scale) for gain in (slope, 1))
+    options = {"alpha": alpha} if name == "LEAKY_RELU" else {}
+    model = unary_op(name, x, {"scale": scale}, **options)
+    return model.expect(_saturate(np.where(x.data < 0, below, above)))

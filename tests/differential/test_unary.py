@@ -6,7 +6,16 @@ import numpy as np
 import pytest
 
 from . import differential, litert, micro, pick, random_quantization
-from .elementwise_models import BYTES, Operand, cases, every_value, fitted, quantize, unary_op
+from .elementwise_models import (
+    BYTES,
+    Operand,
+    cases,
+    every_value,
+    fitted,
+    power_of_two,
+    quantize,
+    unary_op,
+)
 
 REAL = {
     "ABS": np.abs,
@@ -68,6 +77,8 @@ def _output_quantization(rng, name, x):
         return {"scale": 2.0**-7, "zero_point": np.iinfo(dtype).min + 128}
     if name == "RELU6" and dtype != "uint8":
         return x.quantization
+    if name in ("ABS", "LEAKY_RELU", "RELU") and dtype == "int16":
+        return power_of_two(random_quantization(rng, dtype))
     if name == "EXP":
         return fitted(np.exp(x.real), dtype)
     return random_quantization(rng, dtype)
@@ -83,6 +94,8 @@ def test_unary(rng, name, dtype):
         "LEAKY_RELU": {"alpha": rng.uniform(-0.5 if dtype != "uint8" else 0, 1.5)},
         "GELU": {"approximate": bool(rng.integers(2))},
     }.get(name, {})
+    if name == "LEAKY_RELU" and dtype == "int16":
+        options["alpha"] = pick(rng, [-0.5, 0, 0.125, 2])
     model = unary_op(name, x, _output_quantization(rng, name, x), **options)
     model.oracle = micro if (name, dtype) in cases(IN_MICRO) else litert
     return model

@@ -11,9 +11,17 @@ bool HasActivation(Op code) {
   return code == Op::kAdd || code == Op::kSub || code == Op::kMul || code == Op::kDiv;
 }
 
+// The format's rule divides in float for SUB and in double otherwise. Rounding a quotient of two
+// floats twice gives the same as once.
+SPRAT_COLD Multiplier Ratio(const OpContext& op, double top, double bottom) {
+  const double ratio = top / bottom;
+  return QuantizeMultiplier(op.code() == Op::kSub && ratio < 0x1p31 ? static_cast<float>(ratio)
+                                                                    : ratio);
+}
+
 SPRAT_COLD InputStage MakeInputStage(OpContext& op, const Tensor& input, int32_t left_shift,
                                      double common_scale) {
-  const Multiplier multiplier = QuantizeMultiplier(input.scale() / common_scale);
+  const Multiplier multiplier = Ratio(op, input.scale(), common_scale);
   op.Note("input_multiplier", multiplier.value);
   op.Note("input_shift", multiplier.shift);
   return {input.zero_point(), left_shift, multiplier};
@@ -58,7 +66,7 @@ SPRAT_COLD QuantizedAdd DeriveAdd(OpContext& op, const BinaryLayer& layer) {
   const double common_scale = 2.0 * Max(layer.a.scale(), layer.b.scale());
   const double sum_scale = common_scale / (1 << left_shift);
   const Multiplier multiplier =
-      QuantizeMultiplier((squares ? sum_scale * sum_scale : sum_scale) / layer.output.scale());
+      Ratio(op, squares ? sum_scale * sum_scale : sum_scale, layer.output.scale());
   return {MakeInputStage(op, layer.a, left_shift, common_scale),
           MakeInputStage(op, layer.b, left_shift, common_scale), op.code() == Op::kAdd ? 1 : -1,
           MakeResultStage(op, multiplier, layer.output, layer.activation)};

@@ -30,7 +30,7 @@ SPRAT_COLD bool PrepareQuotient(OpContext& op, DataType type, Kernel kernel) {
   if (!AnalyzeQuantizedBinary(op, type, &layer)) return false;
   auto* params = AddBinaryStep<MulParams>(op, kernel, layer);
   if (params == nullptr) return false;
-  const double ratio = layer.a.scale() / (double{layer.b.scale()} * layer.output.scale());
+  const float ratio = layer.a.scale() / (layer.b.scale() * layer.output.scale());
   params->mul = {layer.a.zero_point(), layer.b.zero_point(),
                  MakeResultStage(op, QuantizeMultiplier(ratio), layer.output, layer.activation)};
   return true;

@@ -33,7 +33,7 @@ int32_t Third(int32_t wide, Multiplier to_thirds) {
 SPRAT_COLD bool PrepareHardSwishBytes(OpContext& op) {
   UnaryLayer layer;
   if (!AnalyzeQuantizedUnary(op, kByteTypes, &layer)) return false;
-  const double wide_scale = double{layer.input.scale()} / (1 << kWidening);
+  const float wide_scale = layer.input.scale() / (1 << kWidening);
   const Multiplier to_output = QuantizeMultiplier(wide_scale / layer.output.scale());
   const Multiplier to_thirds = QuantizeMultiplier(wide_scale / (3.0F / 32768));
   if (to_output.shift > 0) {

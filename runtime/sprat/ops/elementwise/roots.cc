@@ -41,10 +41,8 @@ SPRAT_COLD bool PrepareRsqrtBytes(OpContext& op) {
   constexpr int32_t kFractionBits = 20;
   UnaryLayer layer;
   if (!AnalyzeQuantizedUnary(op, kByteTypes, &layer)) return false;
-  // One Newton step takes the root of the scale to double precision.
-  const double rough = Sqrt(layer.input.scale());
-  const double root_scale = (rough + layer.input.scale() / rough) / 2;
-  const Multiplier scale = QuantizeMultiplier(1 / (root_scale * layer.output.scale()));
+  const Multiplier scale =
+      QuantizeMultiplier(1.0 / (Sqrt(layer.input.scale()) * layer.output.scale()));
   return AddRootTable(op, layer, [scale](int32_t steps) -> int32_t {
     if (steps == 0) return INT16_MAX;
     const Multiplier root = FixedRsqrt(steps);

@@ -26,7 +26,7 @@ SPRAT_COLD Activation ClampOf(Op code) {
 }
 
 // Beyond this shift every step saturates already, and a larger one would overflow.
-SPRAT_COLD Multiplier Slope(double real, DataType type) {
+SPRAT_COLD Multiplier Slope(float real, DataType type) {
   Multiplier multiplier = QuantizeMultiplier(real);
   multiplier.shift = Min<int32_t>(multiplier.shift, type == DataType::kInt16 ? 15 : 16);
   return multiplier;
@@ -36,7 +36,7 @@ SPRAT_COLD bool Analyze(OpContext& op, TypeSet types, UnaryLayer* layer, TwoSlop
   if (!AnalyzeQuantizedUnary(op, types, layer)) return false;
   const Op code = op.code();
   const Tensor& output = layer->output;
-  const double ratio = double{layer->input.scale()} / output.scale();
+  const float ratio = layer->input.scale() / output.scale();
   slopes->input_zero_point = layer->input.zero_point();
   slopes->positive = MakeResultStage(op, Slope(code == Op::kNeg ? -ratio : ratio, output.type),
                                      output, ClampOf(code));
@@ -47,7 +47,7 @@ SPRAT_COLD bool Analyze(OpContext& op, TypeSet types, UnaryLayer* layer, TwoSlop
   if (code != Op::kLeakyRelu) return true;
   const auto alpha = op.options().Get<float>(kAlphaField);
   if (!IsFinite(alpha)) return op.Invalid(SPRAT_TEXT("alpha must be finite"));
-  slopes->negative = Slope(double{layer->input.scale()} * Abs(alpha) / output.scale(), output.type);
+  slopes->negative = Slope(layer->input.scale() * Abs(alpha) / output.scale(), output.type);
   slopes->negative_sign = alpha < 0 ? -1 : 1;
   return true;
 }
