@@ -1,22 +1,123 @@
 """The kernels for the Arm DSP extension give the reference kernels' bytes, in QEMU."""
 
+import shutil
+
+import numpy as np
 import pytest
 
-from kernels.layers import assert_matches_reference, random_network
+from kernels.layers import Network, assert_matches_reference, random_network
 
-TARGET = ("--target", "cortex-m4")
-MODES = pytest.mark.parametrize("mode", [(), ("--interpreter",)], ids=["packed", "raw"])
-
-
-@MODES
-@pytest.mark.parametrize(
-    "kinds",
-    [
-        ("conv", "pointwise", "fully_connected"),
-        ("depthwise_3x3", "depthwise", "time_series"),
-        ("add", "mul", "pool", "mean"),
-    ],
-    ids=["dense", "depthwise", "others"],
+pytestmark = pytest.mark.skipif(
+    not shutil.which("qemu-system-arm"), reason="qemu-system-arm is not installed"
 )
-def test_random_layers(sprat, kinds, mode):
-    assert_matches_reference(sprat, random_network(kinds, seed=0, cases=50), *TARGET, *mode)
+
+DENSE = ("conv", "pointwise", "fully_connected")
+DEPTHWISE = ("depthwise_3x3", "depthwise", "time_series")
+OTHERS = ("add", "mul", "pool", "mean")
+
+
+@pytest.fixture
+def seeds(request):
+    first = request.config.getoption("first_seed")
+    return range(first, first + (request.config.getoption("models") or 1))
+
+
+def check(sprat, network, *flags, target="cortex-m4"):
+    assert_matches_reference(sprat, network, "--target", target, *flags)
+
+
+def compiled_text(sprat, network):
+    """The generated source, which names the kernels that were picked."""
+    folder = sprat.folder / "compiled"
+    flags = ("--target", "cortex-m4", "--name", "model", "-o", folder)
+    process = sprat.command("compile", sprat.save(network.model), *flags)
+    assert process.returncode == 0, process.stderr
+    return (folder / "model.cc").read_text()
+
+
+@pytest.mark.parametrize("kinds", [DENSE, DEPTHWISE, OTHERS], ids=["dense", "depthwise", "others"])
+def test_packed_layers(sprat, seeds, kinds):
+    for seed in seeds:
+        check(sprat, random_network(kinds, seed, 40))
+
+
+def test_interpreted_layers(sprat, seeds):
+    for seed in seeds:
+        check(sprat, random_network(DENSE + DEPTHWISE + OTHERS, seed, 25), "--interpreter")
+
+
+@pytest.mark.parametrize(
+    ("goal", "target"), [("speed", "cortex-m4"), ("ram", "cortex-m7"), ("flash", "cortex-m33")]
+)
+def test_chains_overlap_and_stream(sprat, seeds, goal, target):
+    for seed in seeds:
+        network = random_network("chain", seed * 8 + len(goal), 1)
+        check(sprat, network, "--optimize", goal, target=target)
+
+
+def test_winograd(sprat, seeds):
+    """Only large images make it pay, and the random layers are small."""
+    for seed in seeds:
+        n = Network(seed)
+        for _ in range(8):
+            width = n.pick((10, 15, 16, 18, 23))
+            x = n.image(1600 // width, width, n.pick((8, 12, 16, 20)), n.pick((1, 1, 2)))
+            size, padding = (n.pick((2, 3, 3, 5)), 3), n.pick(("SAME", "SAME", "VALID"))
+            stride, dilation = n.pick([((1, 1), (1, 1))] * 3 + [((2, 1), (1, 1)), ((1, 1), (2, 1))])
+            n.finish(n.conv(x, n.pick((4, 7, 8, 13)), size, stride, dilation, padding))
+        assert "WinogradDsp" in compiled_text(sprat, n)
+        check(sprat, n)
+
+
+def add_sweep(network, name, data, weights, multipliers):
+    """A ReLU layer without padding whose input scale is 1, so that it has these multipliers."""
+    model, axis = network.model, 3 if name == "DEPTHWISE_CONV_2D" else 0
+    scales = np.asarray(multipliers, np.float32)
+    inputs = [
+        model.input(data.astype(np.int8), scale=1.0, zero_point=0),
+        model.constant(weights.astype(np.int8), scale=scales, axis=axis),
+        model.constant(np.full(len(scales), 15000, np.int32), scale=scales),
+    ]
+    width = data.shape[2] - weights.shape[2] + 1
+    shape = (1, data.shape[1] // weights.shape[1], width, len(scales))
+    output = model.output(shape, "int8", scale=1.0, zero_point=-128)
+    options = {"stride_h": weights.shape[1], "stride_w": 1, "padding": "VALID"}
+    model.op(name, inputs, [output], fused_activation_function="RELU", **options)
+    network.stories.append(f"{name} with multipliers {scales}")
+
+
+def test_single_rounding_at_every_accumulator(sprat, seeds):
+    """Weights of 127 and 1 reach each sum from 0 to 31,000, and so each rounding step."""
+    high, low = np.meshgrid(np.arange(-128, 128), np.arange(129) % 127, indexing="ij")
+    for seed in seeds:
+        network = Network(seed)
+        multipliers = 2.0 ** np.array([-7, -3, *network.rng.uniform(-10, -4, 6)])
+        weights = np.tile([127, 1], (8, 1, 1, 1))
+        add_sweep(network, "CONV_2D", np.stack([high, low], -1)[None], weights, multipliers)
+
+        rows = np.stack([high, low, low], 1).reshape(1, -1, 129, 1).repeat(8, 3)
+        weights = np.zeros((1, 3, 3, 8))
+        weights[0, :2, 0] = [[127], [1]]
+        add_sweep(network, "DEPTHWISE_CONV_2D", rows, weights, multipliers)
+        # A weight of -128 allows too small a gain for this multiplier: the channel is an exception.
+        weights[0, 2, 0, 0] = -128
+        add_sweep(network, "DEPTHWISE_CONV_2D", rows, weights, [0.49999, *multipliers[1:]])
+
+        text = compiled_text(sprat, network)
+        for kernel in ("FoldedConvDsp", "ScaledDepthwiseDsp", "MixedDepthwiseDsp"):
+            assert kernel in text
+        check(sprat, network)
+
+
+@pytest.mark.parametrize("flags", [(), ("--interpreter",)], ids=["linear", "exact"])
+def test_sums_at_every_pair_of_inputs(sprat, seeds, flags):
+    grids = np.meshgrid(np.arange(-128, 128), np.arange(-128, 128))
+    for seed in seeds:
+        n = Network(seed)
+        for name in ("ADD", "SUB", "ADD", "ADD"):
+            a, b = n.input((256, 256)), n.input((256, 256))
+            for feed, grid in zip(n.model.feeds[-2:], grids, strict=True):
+                feed[...] = grid
+            n.finish(n.add(a, b, name))
+        assert "LinearAddDsp" in compiled_text(sprat, n)
+        check(sprat, n, *flags)

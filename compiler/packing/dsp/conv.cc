@@ -18,11 +18,13 @@ using dsp::Rounding;
 // A batch of pairs does about this many cycles of work, to hide the cost of its calls.
 constexpr int64_t kBatchCycles = 8000;
 constexpr int64_t kOutputCycles = 9;
+constexpr int64_t kCopyCycles = 200;  // To gather a patch that is not whole quads.
 constexpr int64_t kScratchBytes = 512;
 constexpr int64_t kSmallScratchBytes = 128;
 
 struct PackedStream {
   dsp::PackedLayer layer = {};
+  int32_t slack = 0;
   std::vector<int32_t> words;
 };
 
@@ -93,13 +95,41 @@ bool AppendGroup(const ChannelPlan* group, const OutputStage& stage, PackedStrea
   return true;
 }
 
-std::optional<PackedStream> Pack(const ConvLayer& layer, bool is_vector) {
+// Zero weights can fill each row of the filter up to whole quads, which need no copy. That pays
+// unless very many channels multiply by them.
+int32_t SlackOf(const Window& w) {
+  const int32_t slack = -w.filter_w * w.input_c & 3;
+  const bool helps = dsp::LayoutOf(w, 0) == dsp::PatchLayout::kBytes &&
+                     dsp::LayoutOf(w, slack) == dsp::PatchLayout::kQuads;
+  const int64_t added = dsp::PatchDepth(w, slack) - RoundUp(dsp::PatchDepth(w, 0), 4);
+  return helps && w.input_w * w.input_c >= slack && added * w.output_c <= kCopyCycles ? slack : 0;
+}
+
+// The channels with a weight for each byte of a patch. Those of a depthwise layer are zero for all
+// input channels but one.
+std::vector<ChannelPlan> PatchChannels(const ConvLayer& layer, int32_t slack) {
+  const Window& w = layer.window;
+  const int32_t inputs = w.input_c / layer.groups;
+  std::vector<ChannelPlan> channels = PlanChannels(layer);
+  for (int32_t c = 0; c < w.output_c; ++c) {
+    const int32_t first_input = c / (w.output_c / layer.groups) * inputs;
+    std::vector<int8_t> weights(dsp::PatchDepth(w, slack));
+    for (int32_t tap = 0; tap < w.filter_h * w.filter_w; ++tap) {
+      std::copy_n(&channels[c].weights[static_cast<size_t>(tap) * inputs], inputs,
+                  &weights[tap * w.input_c + tap / w.filter_w * slack + first_input]);
+    }
+    channels[c].weights = std::move(weights);
+  }
+  return channels;
+}
+
+std::optional<PackedStream> Pack(const ConvLayer& layer, bool is_vector, int32_t slack) {
   const OutputStage stage = OutputStageOf(layer);
-  const std::vector<ChannelPlan> channels = PlanChannels(layer);
+  const std::vector<ChannelPlan> channels = PatchChannels(layer, slack);
   const int32_t count = layer.window.output_c;
   for (const Rounding rounding : {Rounding::kShared, Rounding::kFolded, Rounding::kExact}) {
     if (rounding == Rounding::kShared && !is_vector) continue;
-    PackedStream stream{{layer.depth(), count, rounding}};
+    PackedStream stream{{dsp::PatchDepth(layer.window, slack), count, rounding}, slack};
     bool packed = true;
     for (int32_t first = 0; packed && first < count; first += 4) {
       packed = AppendGroup(&channels[std::min(first, count - 4)], stage, &stream);
@@ -119,10 +149,10 @@ bool AddVectorStep(OpContext& op, const ConvLayer& layer, const PackedStream& st
   return dsp::AddTableOf(op, stream.words, &p->stream);
 }
 
-int32_t PairsAtOnce(const ConvLayer& layer, Goal goal) {
-  const int64_t cycles = 2 * (layer.depth() + kOutputCycles) * layer.window.output_c;
+int32_t PairsAtOnce(const dsp::PackedLayer& layer, Goal goal) {
+  const int64_t cycles = 2 * (layer.depth + kOutputCycles) * layer.channels;
   const int64_t bytes = goal == Goal::kRam ? kSmallScratchBytes : kScratchBytes;
-  const int64_t fit = bytes / 16 / dsp::QuadsOf(layer.depth());
+  const int64_t fit = bytes / 16 / dsp::QuadsOf(layer.depth);
   return static_cast<int32_t>(std::max<int64_t>(std::min(kBatchCycles / cycles, fit), 1));
 }
 
@@ -131,7 +161,8 @@ bool AddConvStep(OpContext& op, const ConvLayer& layer, const PackedStream& stre
   auto* p = op.AddStep<PackedConvDspParams>(folded ? SPRAT_KERNEL(FoldedConvDsp)
                                                    : SPRAT_KERNEL(ExactConvDsp));
   if (p == nullptr) return false;
-  dsp::BindPatches(op, layer, PairsAtOnce(layer, op.goal()), &p->patches);
+  p->patches.slack = static_cast<uint8_t>(stream.slack);
+  dsp::BindPatches(op, layer, PairsAtOnce(stream.layer, op.goal()), &p->patches);
   p->layer = stream.layer;
   return dsp::AddTableOf(op, stream.words, &p->stream);
 }
@@ -139,12 +170,13 @@ bool AddConvStep(OpContext& op, const ConvLayer& layer, const PackedStream& stre
 bool Prepare(OpContext& op) {
   ConvLayer layer;
   if (!AnalyzeConv(op, DataType::kInt8, DataType::kInt8, &layer)) return false;
-  if (layer.groups != 1 || layer.window.output_c < 4 || !layer.has_constant_weights() ||
+  const Window& w = layer.window;
+  if ((layer.groups > 1 && w.input_c >= 4) || w.output_c < 4 || !layer.has_constant_weights() ||
       FilterZeroPoint(layer) != 0 || op.goal() == Goal::kFlash) {
     return op.Decline();
   }
-  const bool is_vector = dsp::IsVector(layer.window) && layer.depth() >= 4;
-  const auto stream = Pack(layer, is_vector);
+  const bool is_vector = dsp::IsVector(w) && dsp::PatchDepth(w, 0) >= 4;
+  const auto stream = Pack(layer, is_vector, is_vector ? 0 : SlackOf(w));
   if (!stream) return op.Decline();
   NoteConv(op, layer);
   return is_vector ? AddVectorStep(op, layer, *stream) : AddConvStep(op, layer, *stream);
@@ -154,7 +186,7 @@ bool Prepare(OpContext& op) {
 
 bool PrepareConv2dInt8DspPacked(OpContext& op) { return Prepare(op); }
 bool PrepareFullyConnectedInt8DspPacked(OpContext& op) { return Prepare(op); }
-// With one input channel, a depthwise layer is a convolution.
+// With too few input channels for a quad, a depthwise layer is faster as a convolution.
 bool PrepareDepthwiseConv2dInt8DspAsConv(OpContext& op) { return Prepare(op); }
 
 }  // namespace sprat

@@ -125,7 +125,62 @@ FUNCTION sprat_dsp_\rounding\()_pairs
 END_FUNCTION sprat_dsp_\rounding\()_pairs
 .endm
 
+.macro LAST_TWO_QUAD
+  .rept 2
+    ldr r3, [r0, #4]
+    ldr r2, [r0], #8
+    ldr r5, [r1], #8
+    MULTIPLY r5, r6, r7, r10, r11, r6, r7
+  .endr
+  cmp r0, lr
+.endm
+
+// The last two channels of one group: 1.3 cycles per MAC.
+//   r0  patches    r2-r5  as above    r6, r7, r10, r11  sums    r9   output stride    lr  pair's end
+//   r1  stream     r8     output      r12               group
+.macro LAST_TWO rounding
+FUNCTION sprat_dsp_\rounding\()_last_two
+  push {r4-r11, lr}
+  mov r8, r2
+  ldr r12, [r3]
+  ldr r4, [r3, #8]
+  ldr r9, [r3, #12]
+  lsls r4, r4, #4
+  mla r5, r1, r4, r0
+  push {r4, r5}                   // The bytes of a pair, and the end of all.
+1:
+  add lr, r0, r4
+  ldr r10, [r12, #8]
+  ldr r11, [r12, #12]
+  mov r6, r10
+  mov r7, r11
+  add r1, r12, #20
+2:
+  LAST_TWO_QUAD
+  beq 3f
+  LAST_TWO_QUAD
+  bne 2b
+3:
+  adds r1, r1, #12
+  LOAD_CONSTANTS
+  FINISH_\rounding r6, r7
+  FINISH_\rounding r10, r11
+  strb r6, [r8, #2]
+  strb r7, [r8, #3]
+  add r8, r8, r9
+  strb r10, [r8, #2]
+  strb r11, [r8, #3]
+  add r8, r8, r9
+  ldm sp, {r4, r5}
+  cmp r0, r5
+  bne 1b
+  pop {r2-r11, pc}
+END_FUNCTION sprat_dsp_\rounding\()_last_two
+.endm
+
 PAIRS folded, 14
 PAIRS exact, 12
+LAST_TWO folded
+LAST_TWO exact
 
 #endif  // SPRAT_HAS_DSP

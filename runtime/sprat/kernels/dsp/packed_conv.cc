@@ -15,6 +15,11 @@ void sprat_dsp_folded_pairs(const uint32_t* patches, int32_t pairs, int8_t* outp
                             const PackedPairsTask& task);
 void sprat_dsp_exact_pairs(const uint32_t* patches, int32_t pairs, int8_t* output,
                            const PackedPairsTask& task);
+// As above for one group, but only its last two channels.
+void sprat_dsp_folded_last_two(const uint32_t* patches, int32_t pairs, int8_t* output,
+                               const PackedPairsTask& task);
+void sprat_dsp_exact_last_two(const uint32_t* patches, int32_t pairs, int8_t* output,
+                              const PackedPairsTask& task);
 }
 
 }  // namespace dsp
@@ -39,7 +44,15 @@ class PackedTiles {
     PackedPairsTask last = whole_;
     last.stream = whole_.stream_end;
     last.stream_end += dsp::GroupWords(last.quads, kRounding);
-    Multiply(patches, pairs, output + layer_.channels - 4, last);
+    output += layer_.channels - 4;
+#if SPRAT_HAS_DSP
+    if ((layer_.channels & 3) <= 2) {
+      constexpr auto kLastTwo = kRounding == Rounding::kFolded ? dsp::sprat_dsp_folded_last_two
+                                                               : dsp::sprat_dsp_exact_last_two;
+      return kLastTwo(patches, pairs, output, last);
+    }
+#endif
+    Multiply(patches, pairs, output, last);
   }
 
   void Single(const int8_t* patch, int8_t* output) const {

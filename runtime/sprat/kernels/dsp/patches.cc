@@ -98,7 +98,10 @@ uint32_t InsideCount(int32_t size, int32_t filter, int32_t dilation) {
 PatchReader::PatchReader(const PatchParams& params, const int8_t* input)
     : p_(params),
       next_{input, -params.window.pad_top, -params.window.pad_left},
-      depth_(params.window.filter_h * params.window.filter_w * params.window.input_c),
+      run_(params.window.filter_w * params.window.input_c + params.slack),
+      depth_(params.window.filter_h * run_),
+      row_stride_(WrappingMultiply(params.window.dilation_h,
+                                   params.window.input_w * params.window.input_c)),
       columns_left_(params.window.output_w),
       rows_left_(params.window.output_h),
       inside_h_(
@@ -130,15 +133,13 @@ SPRAT_INLINE const int8_t* PatchReader::Inside(const Corner& corner) const {
   return corner.image + (corner.y * p_.window.input_w + corner.x) * p_.window.input_c;
 }
 
-SPRAT_INLINE void PatchReader::CopyWindow(int8_t* target) const {
+void PatchReader::CopyEdge(int8_t* target) const {
   const Window& w = p_.window;
-  if (Inside(next_) == nullptr) __builtin_memset(target, p_.padding, static_cast<size_t>(depth_));
+  __builtin_memset(target, p_.padding, static_cast<size_t>(depth_));
   const int32_t top = next_.y < 0 ? DivideRoundingUp(-next_.y, w.dilation_h) : 0;
   const int32_t rows = Min(w.filter_h, DivideRoundingUp(w.input_h - next_.y, w.dilation_h)) - top;
   if (rows <= 0) return;
-  const int32_t image_row = w.input_w * w.input_c;
-  const int32_t patch_row = w.filter_w * w.input_c;
-  const int8_t* source = next_.image + (next_.y + top * w.dilation_h) * image_row;
+  const int8_t* source = next_.image + (next_.y + top * w.dilation_h) * w.input_w * w.input_c;
   // Adjacent columns are copied together.
   const int32_t together = w.dilation_w == 1 ? w.filter_w : 1;
   for (int32_t column = 0; column < w.filter_w; column += together) {
@@ -146,8 +147,8 @@ SPRAT_INLINE void PatchReader::CopyWindow(int8_t* target) const {
     const int32_t left = Max<int32_t>(x, 0);
     const int32_t count = Min(x + together, w.input_w) - left;
     if (count <= 0) continue;
-    CopyRows(source + left * w.input_c, target + top * patch_row + (column + left - x) * w.input_c,
-             {count * w.input_c, rows, WrappingMultiply(w.dilation_h, image_row), patch_row});
+    CopyRows(source + left * w.input_c, target + top * run_ + (column + left - x) * w.input_c,
+             {count * w.input_c, rows, row_stride_, run_});
   }
 }
 
@@ -155,10 +156,15 @@ void PatchReader::Copy(int8_t* target) {
   if (p_.layout == PatchLayout::kPixels) {
     CopyRows(next_.image, target, {depth_, 1, 0, 0});
     next_.image += depth_;
-  } else {
-    CopyWindow(target);
-    Advance();
+    return;
   }
+  const int8_t* source = Inside(next_);
+  if (source != nullptr && p_.window.dilation_w == 1) {
+    CopyRows(source, target, {run_ - p_.slack, p_.window.filter_h, row_stride_, run_});
+  } else {
+    CopyEdge(target);
+  }
+  Advance();
 }
 
 void PatchReader::WidenRuns(const int8_t* source, int32_t spacing, int32_t pairs,
@@ -185,18 +191,25 @@ SPRAT_INLINE int32_t PatchReader::WidenInside(int32_t most, uint32_t* target) {
   const Window& w = p_.window;
   const int8_t* source = Inside(next_);
   if (source == nullptr || p_.layout == PatchLayout::kBytes) return 0;
-  const auto inside = DivideRoundingUp(static_cast<int32_t>(inside_w_) - next_.x, w.stride_w);
+  // Slack may run on into the next row, but not past the last.
+  const bool last_row = static_cast<uint32_t>(next_.y + 1) == inside_h_;
+  const int32_t end = static_cast<int32_t>(inside_w_) - (last_row ? p_.slack : 0);
+  const int32_t inside = DivideRoundingUp(end - next_.x, w.stride_w);
   const int32_t pairs = Min<int32_t>(most, Min(inside, columns_left_) >> 1);
-  if (pairs == 0) return 0;
+  if (pairs <= 0) return 0;
 
   const int32_t spacing = w.stride_w * w.input_c;
-  const int32_t stride = WrappingMultiply(w.dilation_h, w.input_w * w.input_c);
   if (p_.layout == PatchLayout::kNine) {
-    WidenNines(source, target, {pairs, spacing, stride, offset_});
+    WidenNines(source, target, {pairs, spacing, row_stride_, offset_});
   } else {
-    const WidenTask task = {w.filter_w * w.input_c >> 2, w.filter_h, stride, 0, offset_};
-    for (int32_t i = 0; i < 2 * pairs; i += 2, target += depth_) {
-      Widen(source + i * spacing, source + (i + 1) * spacing, target, task);
+    // One call takes the rows of a pair, or a row of all pairs: whichever are more.
+    const bool by_row = pairs > w.filter_h;
+    const WidenTask task =
+        by_row ? WidenTask{run_ >> 2, pairs, 2 * spacing, 4 * (depth_ - run_), offset_}
+               : WidenTask{run_ >> 2, w.filter_h, row_stride_, 0, offset_};
+    for (int32_t i = 0; i < Min(pairs, w.filter_h); ++i) {
+      const int8_t* first = source + i * (by_row ? row_stride_ : 2 * spacing);
+      Widen(first, first + spacing, target + i * (by_row ? run_ : depth_), task);
     }
   }
   next_.x += (2 * pairs - 1) * w.stride_w;

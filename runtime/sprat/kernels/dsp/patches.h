@@ -22,7 +22,7 @@ constexpr int32_t HeadOf(int32_t depth) { return ((depth - 1) & 3) + 1; }
 // How patches lie in the input.
 enum class PatchLayout : uint8_t {
   kPixels,  // Each is the next input pixel, of at least 4 channels.
-  kQuads,   // Each row of a window is a run of whole quads.
+  kQuads,   // Each row of a window is a run of whole quads, with the slack.
   kNine,    // A window has three rows of nine bytes, as in the first layer on an RGB image.
   kBytes,   // Anything else.
 };
@@ -33,9 +33,14 @@ struct PatchParams {
   uint8_t pairs;  // Widened at a time. With 0, every pixel is computed alone.
   PatchLayout layout;
   int8_t padding;  // The input's zero point.
+  uint8_t slack;   // Bytes of any value after each row of a patch. Their weights must be zero.
   int16_t offset;  // Added to each byte as it is widened.
   ByteRange range;
 };
+
+constexpr int32_t PatchDepth(const Window& w, int32_t slack) {
+  return w.filter_h * (w.filter_w * w.input_c + slack);
+}
 
 // Patches that need padding or are scattered are first copied, to the end of their own place and
 // the start of the next.
@@ -65,7 +70,7 @@ class PatchReader {
   void Advance();
   // The window's first byte, or null if it needs padding.
   const int8_t* Inside(const Corner& corner) const;
-  void CopyWindow(int8_t* target) const;
+  void CopyEdge(int8_t* target) const;
   // Widens the next pairs straight from the input, while they need no padding. Returns how many.
   int32_t WidenInside(int32_t most, uint32_t* target);
   // Widens the next pair, whatever it is.
@@ -75,7 +80,9 @@ class PatchReader {
 
   const PatchParams& p_;
   Corner next_;
+  int32_t run_;  // The bytes of a row of a patch.
   int32_t depth_;
+  int32_t row_stride_;  // Between a window's rows in the input.
   int32_t columns_left_;
   int32_t rows_left_;
   uint32_t inside_h_;  // The corners above and left of these need no padding.

@@ -18,26 +18,41 @@ struct Taps {
   int32_t channels;
 };
 
-// Adds to `sums` the quad at the same place in each of `count` pixels.
-SPRAT_NOINLINE void AddQuads(const int8_t* quad, int32_t count, int32_t stride, int32_t* sums) {
-  for (int32_t at = 0; count > 0; count -= kBytesPerHalf) {
-    uint32_t even = 0;
-    uint32_t odd = 0;
-    int32_t left = Min(count, kBytesPerHalf);
-    for (; left >= 2; left -= 2, at += 2 * stride) {
-      const uint32_t first = dsp::LoadQuad(quad + at);
-      const uint32_t second = dsp::LoadQuad(quad + at + stride);
+// Adds to `sums` a quad of each pixel. There are at most kBytesPerHalf pixels.
+SPRAT_INLINE void AddFewQuads(const Taps& taps, int32_t channel, int32_t* sums) {
+  uint32_t even = 0;
+  uint32_t odd = 0;
+  const int32_t stride = taps.channels;
+  for (int32_t row = 0; row < taps.rows; ++row) {
+    const int8_t* quads = taps.corner + row * taps.row_stride + channel;
+    int32_t at = taps.columns * stride;
+    if ((taps.columns & 1) != 0) {
+      at -= stride;
+      even = dsp::AddEvenBytes(even, dsp::LoadQuad(quads + at));
+      odd = dsp::AddOddBytes(odd, dsp::LoadQuad(quads + at));
+    }
+    while (at != 0) {
+      at -= 2 * stride;
+      const uint32_t first = dsp::LoadQuad(quads + at);
+      const uint32_t second = dsp::LoadQuad(quads + stride + at);
       even = dsp::AddEvenBytes(dsp::AddEvenBytes(even, first), second);
       odd = dsp::AddOddBytes(dsp::AddOddBytes(odd, first), second);
     }
-    if (left > 0) {
-      even = dsp::AddEvenBytes(even, dsp::LoadQuad(quad + at));
-      odd = dsp::AddOddBytes(odd, dsp::LoadQuad(quad + at));
+  }
+  sums[0] += dsp::Low(even);
+  sums[1] += dsp::Low(odd);
+  sums[2] += dsp::High(even);
+  sums[3] += dsp::High(odd);
+}
+
+// The same for any number of pixels.
+SPRAT_NOINLINE void AddQuads(const Taps& taps, int32_t channel, int32_t* sums) {
+  for (int32_t row = 0; row < taps.rows; ++row) {
+    for (int32_t first = 0; first < taps.columns; first += kBytesPerHalf) {
+      const int8_t* corner = taps.corner + row * taps.row_stride + first * taps.channels;
+      const int32_t columns = Min(taps.columns - first, kBytesPerHalf);
+      AddFewQuads({corner, 1, columns, 0, taps.channels}, channel, sums);
     }
-    sums[0] += dsp::Low(even);
-    sums[1] += dsp::Low(odd);
-    sums[2] += dsp::High(even);
-    sums[3] += dsp::High(odd);
   }
 }
 
@@ -83,9 +98,14 @@ SPRAT_INLINE void Average(Taps taps, int8_t* output) {
   }
   ForEachQuad(taps.channels, [&](int32_t channel) {
     int32_t sums[4] = {};
-    for (int32_t row = 0; row < taps.rows; ++row) {
-      AddQuads(taps.corner + row * taps.row_stride + channel, taps.columns, taps.channels, sums);
+    if (count <= kBytesPerHalf) {
+      AddFewQuads(taps, channel, sums);
+    } else {
+      int32_t many[4] = {};  // Apart, so that `sums` can stay in registers.
+      AddQuads(taps, channel, many);
+      __builtin_memcpy(sums, many, sizeof(sums));
     }
+#pragma GCC unroll 4
     for (const int32_t sum : sums) {
       output[channel++] =
           static_cast<int8_t>((sum > 0 ? sum + count / 2 : sum - count / 2) / count);
@@ -162,7 +182,7 @@ Code SumDsp(Step step) {
   for (int32_t i = 0; i < p.outer; ++i, input += p.sum.count * p.inner, output += p.inner) {
     ForEachQuad(p.inner, [&](int32_t channel) {
       int32_t sums[4] = {start, start, start, start};
-      AddQuads(input + channel, p.sum.count, p.inner, sums);
+      AddQuads({input, 1, p.sum.count, 0, p.inner}, channel, sums);
       for (const int32_t sum : sums)
         output[channel++] = static_cast<int8_t>(p.sum.output.Apply(sum));
     });

@@ -16,60 +16,81 @@ struct RawTapsTask {
   const int8_t* input;
   TapRun outer;
   TapRun inner;
+  int32_t multiplier;
 };
 
-// Needs a depth multiplier of 1, at least one tap, and positive shifts.
+// Needs at least one tap and positive shifts. Each four channels must have four inputs, two inputs
+// twice each, or one.
 extern "C" void sprat_dsp_raw_taps(int8_t* output, const RawTapsTask& task);
 
 namespace {
 
-// The inputs of four output channels, which come from at most two input channels unless the depth
-// multiplier is 1.
-class QuadSource {
- public:
-  QuadSource(int32_t channel, int32_t multiplier)
-      : first_(channel / multiplier),
-        second_((channel + 3) / multiplier),
-        first_bytes_(0x01010101U >> 8 * Max<int32_t>(channel + 4 - (first_ + 1) * multiplier, 0)) {}
-
-  uint32_t Load(const int8_t* pixel) const {
-    if (second_ - first_ == 3) return LoadQuad(pixel + first_);
-    return static_cast<uint8_t>(pixel[first_]) * first_bytes_ +
-           static_cast<uint8_t>(pixel[second_]) * (0x01010101U - first_bytes_);
-  }
-
- private:
-  int32_t first_;
-  int32_t second_;
-  uint32_t first_bytes_;
+struct SameChannels {
+  uint32_t operator()(const int8_t* first) const { return LoadQuad(first); }
 };
 
-SPRAT_NOINLINE void ComputeQuad(const RawTapsTask& task, int32_t channel, int32_t multiplier,
-                                int8_t* output) {
-  const RawLayer& layer = task.layer;
-  const QuadSource source(channel, multiplier);
+// With a depth multiplier, four output channels come from at most two input channels.
+struct TwoChannels {
+  uint32_t operator()(const int8_t* first) const {
+    return static_cast<uint8_t>(first[0]) * first_bytes +
+           static_cast<uint8_t>(first[second]) * (0x01010101U - first_bytes);
+  }
+
+  int32_t second;        // 1, or 0 if there is one.
+  uint32_t first_bytes;  // A 1 in each byte that the first fills.
+};
+
+template <typename Load>
+SPRAT_NOINLINE void SumQuad(const RawTapsTask& task, const int8_t* input, const int8_t* filter,
+                            Load load, int32_t* sums) {
+  const uint32_t offset = task.layer.input_offset;
   int32_t sum0 = 0;
   int32_t sum1 = 0;
   int32_t sum2 = 0;
   int32_t sum3 = 0;
   for (int32_t i = 0; i < task.outer.count; ++i) {
-    const int8_t* input = task.input + i * task.outer.input_stride;
-    const int8_t* weights = layer.filter + i * task.outer.filter_stride + channel;
-    for (int32_t j = 0; j < task.inner.count; ++j) {
-      const uint32_t x = source.Load(input + j * task.inner.input_stride);
-      const uint32_t w = LoadQuad(weights + j * task.inner.filter_stride);
-      const uint32_t even = AddEvenBytes(layer.input_offset, x);
+    const int8_t* pixel = input + i * task.outer.input_stride;
+    const int8_t* weights = filter + i * task.outer.filter_stride;
+    for (int32_t left = task.inner.count; left > 0;) {
+      const uint32_t x = load(pixel);
+      const uint32_t w = LoadQuad(weights);
+      const uint32_t even = AddEvenBytes(offset, x);
       sum0 = AddLowProduct(sum0, even, EvenBytes(w));
       sum2 = AddHighProduct(sum2, even, EvenBytes(w));
-      const uint32_t odd = AddOddBytes(layer.input_offset, x);
+      const uint32_t odd = AddOddBytes(offset, x);
       sum1 = AddLowProduct(sum1, odd, OddBytes(w));
       sum3 = AddHighProduct(sum3, odd, OddBytes(w));
+      if (--left == 0) break;
+      pixel += task.inner.input_stride;
+      weights += task.inner.filter_stride;
     }
   }
-  const int32_t sums[] = {sum0, sum1, sum2, sum3};
-  for (const int32_t sum : sums) {
-    output[channel] = layer.Output(WrappingAdd(sum, layer.Bias(channel)), channel);
-    ++channel;
+  sums[0] = sum0;
+  sums[1] = sum1;
+  sums[2] = sum2;
+  sums[3] = sum3;
+}
+
+SPRAT_NOINLINE void ComputePixel(const RawTapsTask& task, int8_t* output) {
+  const int32_t multiplier = task.multiplier;
+  const RawLayer& layer = task.layer;
+  int32_t sums[kSumsAtOnce];
+  for (int32_t next = 0; next < layer.channels; next += kSumsAtOnce) {
+    const int32_t first = Min<int32_t>(next, layer.channels - 4);
+    const int32_t count = Min(kSumsAtOnce, layer.channels - first);
+    for (int32_t i = 0; i < count; i += 4) {
+      const int32_t channel = first + Min<int32_t>(i, count - 4);
+      const int32_t source = channel / multiplier;
+      const int8_t* input = task.input + source;
+      if (multiplier == 1) {
+        SumQuad(task, input, layer.filter + channel, SameChannels{}, sums + channel - first);
+      } else {
+        const auto others = Max<int32_t>(channel + 4 - (source + 1) * multiplier, 0);
+        const TwoChannels load = {others > 0 ? 1 : 0, 0x01010101U >> 8 * others};
+        SumQuad(task, input, layer.filter + channel, load, sums + channel - first);
+      }
+    }
+    FinishSums(layer, sums, first, count, output);
   }
 }
 
@@ -95,12 +116,13 @@ Code RawDepthwiseDsp(Step step) {
   const Window& w = p.window;
   const int32_t row_bytes = w.input_w * w.input_c;
   const int32_t multiplier = w.output_c / w.input_c;
-  dsp::RawTapsTask task = {{step, p.layer, w.output_c}, nullptr, {}, {}};
+  dsp::RawTapsTask task = {{step, p.layer, w.output_c}, nullptr, {}, {}, multiplier};
   dsp::TapRun& down = w.filter_w == 1 ? task.inner : task.outer;
   dsp::TapRun& across = w.filter_w == 1 ? task.outer : task.inner;
   down = {0, WrappingMultiply(w.dilation_h, row_bytes), w.filter_w * w.output_c};
   across = {0, WrappingMultiply(w.dilation_w, w.input_c), w.output_c};
-  [[maybe_unused]] const bool plain = multiplier == 1 && !p.layer.has_large_scale;
+  [[maybe_unused]] const bool plain =
+      (multiplier <= 2 || multiplier % 4 == 0 || w.input_c == 1) && !p.layer.has_large_scale;
 
   const int8_t* const filter = task.layer.filter;
   const auto* image = step.In<int8_t>(w.input);
@@ -121,9 +143,7 @@ Code RawDepthwiseDsp(Step step) {
           continue;
         }
 #endif
-        for (int32_t channel = 0; channel < w.output_c; channel += 4) {
-          dsp::ComputeQuad(task, Min<int32_t>(channel, w.output_c - 4), multiplier, output);
-        }
+        dsp::ComputePixel(task, output);
       }
     }
   }

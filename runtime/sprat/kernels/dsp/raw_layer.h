@@ -54,6 +54,14 @@ struct RawLayer {
   int32_t channels;
 };
 
+// How many sums a kernel keeps on its stack for FinishSums.
+inline constexpr int32_t kSumsAtOnce = 24;
+
+// Adds the bias to the sums of `count` channels from `first` on, at least one, and stores their
+// saturated outputs in `pixel`.
+void FinishSums(const RawLayer& layer, const int32_t* sums, int32_t first, int32_t count,
+                int8_t* pixel);
+
 }  // namespace sprat::dsp
 
 #endif  // SPRAT_KERNELS_DSP_RAW_LAYER_H_

@@ -15,8 +15,6 @@ extern "C" void sprat_dsp_raw_rows(const int8_t* weights, int32_t rows, int32_t*
 
 namespace {
 
-constexpr int32_t kRowsAtOnce = 24;
-
 int32_t SumQuads(const int8_t* weights, const RawRowsTask& task) {
   int32_t sum = 0;
   const int8_t* vector = task.vector;
@@ -50,14 +48,11 @@ void SumRows(const int8_t* weights, int32_t rows, int32_t* sums, const RawRowsTa
 
 void MultiplyRawVector(const RawLayer& layer, const int8_t* vector, int32_t depth, int8_t* output) {
   const RawRowsTask task = {vector, depth, layer.input_offset};
-  int32_t sums[kRowsAtOnce];
-  for (int32_t first = 0; first < layer.channels; first += kRowsAtOnce) {
-    const int32_t rows = Min(kRowsAtOnce, layer.channels - first);
+  int32_t sums[kSumsAtOnce];
+  for (int32_t first = 0; first < layer.channels; first += kSumsAtOnce) {
+    const int32_t rows = Min(kSumsAtOnce, layer.channels - first);
     SumRows(layer.filter + first * depth, rows, sums, task);
-    const RawLayer local = layer;  // Byte stores cannot change a copy, so it stays in registers.
-    for (int32_t i = 0; i < rows; ++i) {
-      output[first + i] = local.Output(WrappingAdd(sums[i], local.Bias(first + i)), first + i);
-    }
+    FinishSums(layer, sums, first, rows, output);
   }
 }
 

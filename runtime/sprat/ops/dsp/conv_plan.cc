@@ -3,19 +3,16 @@
 #include "sprat/ops/window_geometry.h"
 
 namespace sprat::dsp {
-namespace {
 
-SPRAT_COLD PatchLayout LayoutOf(const Window& w) {
+SPRAT_COLD PatchLayout LayoutOf(const Window& w, int32_t slack) {
   const bool same_pixels =
       w.filter_h == 1 && w.filter_w == 1 && w.stride_h == 1 && w.stride_w == 1 && !HasPadding(w);
   if (same_pixels && w.input_c >= 4) return PatchLayout::kPixels;
   if (w.filter_w > 1 && w.dilation_w > 1) return PatchLayout::kBytes;
-  const int32_t run = w.filter_w * w.input_c;
+  const int32_t run = w.filter_w * w.input_c + slack;
   if (run % 4 == 0) return PatchLayout::kQuads;
   return run == 9 && w.filter_h == 3 ? PatchLayout::kNine : PatchLayout::kBytes;
 }
-
-}  // namespace
 
 SPRAT_COLD ByteRange RangeAfter(Activation activation, const Tensor& output) {
   const IntRange range = QuantizedRange(activation, output);
@@ -32,10 +29,11 @@ SPRAT_COLD void BindPatches(OpContext& op, const ConvLayer& layer, int32_t pairs
   const Window& w = layer.window;
   BindWindow(op, w, layer.input, layer.output, PixelLead(w, 0), &params->window);
   params->pairs = static_cast<uint8_t>(Min(pairs, w.batches * w.output_h * w.output_w / 2));
-  params->layout = LayoutOf(w);
+  params->layout = LayoutOf(w, params->slack);
   params->padding = static_cast<int8_t>(layer.input.zero_point());
   params->range = RangeAfter(layer.activation, layer.output);
-  op.AddScratch(PatchScratchBytes(layer.depth(), params->pairs, params->layout), &params->scratch);
+  const int32_t depth = PatchDepth(w, params->slack);
+  op.AddScratch(PatchScratchBytes(depth, params->pairs, params->layout), &params->scratch);
 }
 
 SPRAT_COLD bool CanSlide(const Window& w) {

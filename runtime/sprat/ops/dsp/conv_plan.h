@@ -16,7 +16,10 @@ ByteRange RangeAfter(Activation activation, const Tensor& output);
 // Whether the layer has one window, which is its whole input.
 bool IsVector(const Window& window);
 
-// Binds the input, the output, and scratch for widening at most `pairs` pairs at a time.
+PatchLayout LayoutOf(const Window& window, int32_t slack);
+
+// Binds the input, the output, and scratch for widening at most `pairs` pairs at a time. The slack
+// and the offset are the caller's to set, the slack beforehand.
 void BindPatches(OpContext& op, const ConvLayer& layer, int32_t pairs, PatchParams* params);
 
 // Whether kernels/dsp/sliding_depthwise.h takes the shape of a depthwise layer.
