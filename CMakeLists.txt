@@ -25,6 +25,7 @@ if(SPRAT_BUILD_TOOLS)
   add_subdirectory(compiler)
   add_subdirectory(toolkit)
   add_subdirectory(cli)
+  add_subdirectory(bench)
 endif()
 
 if(SPRAT_BUILD_TESTS)

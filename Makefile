@@ -25,6 +25,7 @@ test: all
 
 bench: all
 	@scripts/setup arm python
+	@cmake --build --preset default --target host_timer
 	$(PYTHON) -m bench $(BENCH_ARGS)
 
 lint: all

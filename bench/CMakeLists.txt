@@ -1,0 +1,2 @@
+add_executable(host_timer EXCLUDE_FROM_ALL host_timer.cc)
+target_link_libraries(host_timer PRIVATE sprat_toolkit)

@@ -1,0 +1,12 @@
+"""The host's kernels against the reference ones. `pytest --models 200` is the long run."""
+
+import pytest
+
+from kernels.layers import KINDS, assert_matches_reference, random_network
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_layers(sprat, request, kind):
+    first = request.config.getoption("first_seed")
+    for seed in range(first, first + (request.config.getoption("models") or 1)):
+        assert_matches_reference(sprat, random_network(kind, seed, 1 if kind == "chain" else 40))
