@@ -42,7 +42,8 @@ def one_layer_for_each_kernel():
     for n.output_stage in STAGES:
         for depth in (13, 32, 40, 64, 128, 100):
             n.finish(n.conv(n.image(5, 9, depth), 27))
-        n.finish(n.depthwise(n.image(4, 13, 8), (3, 3)))
+        for channels in (8, 19):
+            n.finish(n.depthwise(n.image(4, 13, channels), (3, 3)))
         n.finish(n.depthwise(n.image(9, 1, 21), (6, 1), padding="VALID"))
         n.finish(n.depthwise(n.image(5, 6, 19), (5, 5)))
         n.finish(n.fully_connected(n.input((1, 150)), 141))

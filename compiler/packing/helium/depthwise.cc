@@ -28,13 +28,22 @@ void PutBlock(const std::vector<ChannelPlan>& channels, size_t first, Stream* st
   stream->Put(scales);
 }
 
-bool Suits3x3(const Window& w) {
+bool Suits3x3(const Window& w, const std::vector<ChannelPlan>& channels) {
+  if (w.filter_h != 3 || w.filter_w != 3 || w.dilation_h != 1 || w.dilation_w != 1) return false;
+  if (w.input_c % 4 != 0 && !IsExactIn(Mode::kClamped, channels)) return false;
+  // Only at stride 1 can neighbouring pixels fill a vector.
+  if (w.stride_w > 1 && w.input_c < kBlockChannels / 2) return false;
   const auto middles_inside = [](int32_t outputs, int32_t stride, int32_t pad, int32_t size) {
     return pad <= 1 && (outputs - 1) * stride - pad + 1 < size;
   };
-  return w.filter_h == 3 && w.filter_w == 3 && w.dilation_h == 1 && w.dilation_w == 1 &&
-         w.input_c % 4 == 0 && middles_inside(w.output_h, w.stride_h, w.pad_top, w.input_h) &&
+  return middles_inside(w.output_h, w.stride_h, w.pad_top, w.input_h) &&
          middles_inside(w.output_w, w.stride_w, w.pad_left, w.input_w);
+}
+
+Kernel KernelFor3x3(int32_t channels, Mode mode) {
+  if (channels % 4 != 0) return SPRAT_KERNEL(HeliumDepthwise3x3Odd);
+  return mode == Mode::kPlain ? SPRAT_KERNEL(HeliumDepthwise3x3Plain)
+                              : SPRAT_KERNEL(HeliumDepthwise3x3Clamped);
 }
 
 // A longer span costs flash, so it must save a good part of the row's modelled cycles.
@@ -81,9 +90,7 @@ RowShape ShapeOfRows(const ConvLayer& layer, int32_t span) {
 
 bool Add3x3(OpContext& op, const ConvLayer& layer, const std::vector<ChannelPlan>& channels,
             Mode mode) {
-  auto* p = op.AddStep<Depthwise3x3Params>(mode == Mode::kPlain
-                                               ? SPRAT_KERNEL(HeliumDepthwise3x3Plain)
-                                               : SPRAT_KERNEL(HeliumDepthwise3x3Clamped));
+  auto* p = op.AddStep<Depthwise3x3Params>(KernelFor3x3(layer.window.input_c, mode));
   if (p == nullptr) return false;
   const Window& w = layer.window;
   BindWindow(op, w, layer.input, layer.output, PixelLead(w, 1), &p->window);
@@ -131,7 +138,7 @@ bool PreparePacked(OpContext& op) {
   const std::vector<ChannelPlan> channels = PlanChannels(layer);
   const std::optional<Mode> mode = ModeOf(OutputStageOf(layer), channels);
   if (mode && w.output_c == w.input_c && FitsDepthwiseBlocks(layer)) {
-    if (Suits3x3(w)) return Add3x3(op, layer, channels, *mode);
+    if (Suits3x3(w, channels)) return Add3x3(op, layer, channels, *mode);
     if (SuitsLine(w)) return AddLine(op, layer, channels, *mode);
   }
   if (w.input_c > kMostDenseGroups) return op.Decline();

@@ -16,13 +16,17 @@ namespace sprat::helium {
 // The cheapest output stage that is exact for a layer: see kernels/helium/macros.h.
 enum class Mode : uint8_t { kPlain, kSigned, kClamped };
 
+inline bool IsExactIn(Mode mode, std::span<const ChannelPlan> channels) {
+  const int32_t largest = mode == Mode::kPlain ? 0 : -1;
+  return std::ranges::all_of(
+      channels, [&](const ChannelPlan& plan) { return plan.multiplier.shift <= largest; });
+}
+
 // Empty if only the general stage of the raw kernels will do.
 inline std::optional<Mode> ModeOf(const OutputStage& stage, std::span<const ChannelPlan> channels) {
   Mode mode = stage.keeps_negatives() ? Mode::kSigned : Mode::kPlain;
   if (!stage.saturates_only()) mode = Mode::kClamped;
-  const int32_t largest = mode == Mode::kPlain ? 0 : -1;
-  const auto fits = [&](const ChannelPlan& plan) { return plan.multiplier.shift <= largest; };
-  return std::ranges::all_of(channels, fits) ? std::optional(mode) : std::nullopt;
+  return IsExactIn(mode, channels) ? std::optional(mode) : std::nullopt;
 }
 
 // Bytes in the order in which a routine reads them.

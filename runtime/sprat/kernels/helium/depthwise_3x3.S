@@ -29,6 +29,10 @@
 .macro INPUT pointer, free
   vldrb.8 q0, [\pointer], #16
 .endm
+.macro PARTIAL_INPUT pointer, free
+  vpst
+  vldrbt.8 q0, [\pointer], #16
+.endm
 .macro WEIGHTS to
   vldrb.8 \to, [r0], #16
 .endm
@@ -44,31 +48,68 @@
   .endif
 .endm
 
-.macro BLOCK mode
-  INPUT r5
+.macro BLOCK mode, input=INPUT
+  \input r5
   vmullt.s8 q3, q0, q2
   vldrw.32 q6, [r0, #-48]
   vmullb.s8 q2, q0, q2
   vldrw.32 q4, [r0, #-80]
   vqdmlah.s32 q7, q3, r11
   vmovlb.s16 q1, q3
-  ODD_TAP INPUT, r2, WEIGHTS, r11
-  EVEN_TAP INPUT, r7, WEIGHTS, r11
-  ODD_TAP INPUT, r9, WEIGHTS, r11
-  EVEN_TAP INPUT, r3, WEIGHTS, r11
-  ODD_TAP INPUT, r10, WEIGHTS, r11
-  EVEN_TAP INPUT, r6, WEIGHTS, r11
-  ODD_TAP INPUT, r4, WEIGHTS, r11
-  EVEN_TAP INPUT, r8, WEIGHTS, r11
+  ODD_TAP \input, r2, WEIGHTS, r11
+  EVEN_TAP \input, r7, WEIGHTS, r11
+  ODD_TAP \input, r9, WEIGHTS, r11
+  EVEN_TAP \input, r3, WEIGHTS, r11
+  ODD_TAP \input, r10, WEIGHTS, r11
+  EVEN_TAP \input, r6, WEIGHTS, r11
+  ODD_TAP \input, r4, WEIGHTS, r11
+  EVEN_TAP \input, r8, WEIGHTS, r11
   END_AFTER_EVEN_TAP r11, r0
   .if \mode == CLAMPED
   mov r11, #1
   .endif
   NARROW_BLOCK \mode, r0, r12, r11, LOOK_AHEAD
+  .ifc \input, INPUT
   vstrb.8 q4, [r1], #16
+  .else
+  vpst
+  vstrbt.8 q4, [r1], #16
+  .endif
   .if \mode == CLAMPED
   mov r11, #32768
   .endif
+.endm
+
+// The blocks of a span, whose channels are in lr.
+.macro WORD_BLOCKS mode
+  LOOK_AHEAD 0
+  mov r11, #32768
+  LOOK_AHEAD 1
+  LOOK_AHEAD 2
+  dlstp.8 lr, lr
+1:
+  BLOCK \mode
+  letp lr, 1b
+.endm
+
+// The loop's own predicate would cut the sums of a partly filled word, so with an odd number of
+// channels a last block predicates just its loads and its store.
+.macro BYTE_BLOCKS mode
+  LOOK_AHEAD 0
+  ands r11, lr, #15
+  vctp.8 r11
+  LOOK_AHEAD 1
+  mov r11, #32768
+  lsr lr, lr, #4
+  LOOK_AHEAD 2
+  wls lr, lr, 2f
+1:
+  BLOCK \mode
+  le lr, 1b
+2:
+  beq 2f
+  BLOCK \mode, PARTIAL_INPUT
+2:
 .endm
 
 // From the middle taps, and the channels in r9. A row of padding stays at its start.
@@ -117,7 +158,7 @@
   str r12, [sp, #ZERO_POINT]
 .endm
 
-.macro ROW name, mode
+.macro ROW name, mode, blocks
 FUNCTION \name
   SET_UP \mode
 .Lplace\@:
@@ -162,14 +203,7 @@ FUNCTION \name
 .Lspan\@:
   ldr lr, [sp, #SPAN_CHANNELS]
 .Lblocks\@:
-  LOOK_AHEAD 0
-  mov r11, #32768
-  LOOK_AHEAD 1
-  LOOK_AHEAD 2
-  dlstp.8 lr, lr
-1:
-  BLOCK \mode
-  letp lr, 1b
+  \blocks \mode
   ldrd r0, r11, [sp, #BLOCKS]
   cmp r1, r11
   bhs .Lrun_done\@
@@ -187,7 +221,8 @@ FUNCTION \name
 END_FUNCTION \name
 .endm
 
-ROW SpratHeliumRow3x3Plain, PLAIN
-ROW SpratHeliumRow3x3Clamped, CLAMPED
+ROW SpratHeliumRow3x3Plain, PLAIN, WORD_BLOCKS
+ROW SpratHeliumRow3x3Clamped, CLAMPED, WORD_BLOCKS
+ROW SpratHeliumRow3x3Odd, CLAMPED, BYTE_BLOCKS
 
 #endif  // __ARM_FEATURE_MVE

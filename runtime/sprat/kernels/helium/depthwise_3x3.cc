@@ -15,11 +15,9 @@ SPRAT_INLINE Code RunRows(Step step, RowFunction compute_row) {
   RowJob job;
   job.blocks = step.In<int8_t>(p.blocks);
   job.output = step.Out<int8_t>(w.output);
-  job.padding = nullptr;
-  if (p.padding.present()) {
-    job.padding = step.In<int8_t>(p.padding);
-    SpratHeliumFill(step.Out<int8_t>(p.padding), p.input_zero_point, p.shape.span_channels);
-  }
+  auto* padding = step.Out<int8_t>(p.padding);
+  job.padding = padding;
+  if (p.padding.present()) SpratHeliumFill(padding, p.input_zero_point, p.shape.span_channels);
   const int32_t row_bytes = w.input_w * w.input_c;
   for (int32_t batch = 0; batch < w.batches; ++batch, image += w.input_h * row_bytes) {
     int32_t middle = 1 - w.pad_top;
@@ -60,6 +58,10 @@ void SpratHeliumRow3x3Plain(const RowJob* job, const RowShape* shape) {
   SpratHeliumRow3x3Clamped(job, shape);
 }
 
+void SpratHeliumRow3x3Odd(const RowJob* job, const RowShape* shape) {
+  SpratHeliumRow3x3Clamped(job, shape);
+}
+
 #endif  // __ARM_FEATURE_MVE
 
 }  // namespace helium
@@ -70,6 +72,10 @@ Code HeliumDepthwise3x3Plain(Step step) {
 
 Code HeliumDepthwise3x3Clamped(Step step) {
   return helium::RunRows(step, helium::SpratHeliumRow3x3Clamped);
+}
+
+Code HeliumDepthwise3x3Odd(Step step) {
+  return helium::RunRows(step, helium::SpratHeliumRow3x3Odd);
 }
 
 }  // namespace sprat

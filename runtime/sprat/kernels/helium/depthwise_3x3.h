@@ -1,6 +1,5 @@
-// int8 3x3 depthwise convolution on packed blocks, for channels in multiples of 4 and at most one
-// pixel of padding on each side. Nothing is copied: a tap in the padding reads a run of zero
-// points.
+// int8 3x3 depthwise convolution on packed blocks, with at most one pixel of padding on each side.
+// Nothing is copied: a tap in the padding reads a run of zero points.
 #ifndef SPRAT_KERNELS_HELIUM_DEPTHWISE_3X3_H_
 #define SPRAT_KERNELS_HELIUM_DEPTHWISE_3X3_H_
 
@@ -52,15 +51,18 @@ struct RowJob {
   const int8_t* padding;
 };
 
+// By the modes of macros.h, for channels in multiples of 4; then clamped, for any channels.
 extern "C" {
 void SpratHeliumRow3x3Plain(const RowJob* job, const RowShape* shape);
 void SpratHeliumRow3x3Clamped(const RowJob* job, const RowShape* shape);
+void SpratHeliumRow3x3Odd(const RowJob* job, const RowShape* shape);
 }
 
 }  // namespace helium
 
 Code HeliumDepthwise3x3Plain(Step step);
 Code HeliumDepthwise3x3Clamped(Step step);
+Code HeliumDepthwise3x3Odd(Step step);
 
 }  // namespace sprat
 
