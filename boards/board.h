@@ -26,9 +26,11 @@ void board_print(const char* text);
 // same block.
 uint8_t* board_spare_ram(size_t bytes);
 
-// Charges the instructions that follow to `account`, below 65536. Account 0 is not reported, and
+// Charges the instructions that follow to `account`, below 2^18. Account 0 is not reported, and
 // neither is the board's own code.
 void board_meter(uint32_t account);
+// As account 0, but also empties every account.
+enum { kBoardForgetAccounts = 1 << 18 };
 
 // The second returns how far the stack has grown below the caller since the first; 0 if unknown.
 void board_mark_stack(void);

@@ -1,5 +1,6 @@
 #include "cli/shared_arguments.h"
 
+#include "toolkit/profile/profile_log.h"
 #include "toolkit/text/names.h"
 #include "toolkit/text/quantity.h"
 
@@ -17,8 +18,30 @@ void AddTarget(Arguments& arguments, Target* target, bool required) {
 }
 
 void AddTimeout(Arguments& arguments, double* seconds) {
-  arguments.Add({"--timeout", "SECONDS", "Stop the emulator after this long"},
+  arguments.Add({"--timeout", "SECONDS", "Give up on the emulator or the board after this long"},
                 [seconds](const std::string& text) { *seconds = ParseQuantity(text, "s"); });
+}
+
+void AddClock(Arguments& arguments, std::optional<double>* hz) {
+  AddQuantity(arguments, {"--clock", "HZ", "The core's clock, such as 80MHz"}, "Hz", hz);
+}
+
+void AddQuantity(Arguments& arguments, const ArgumentSpec& spec, const char* unit,
+                 std::optional<double>* value) {
+  arguments.Add(spec,
+                [unit, value](const std::string& text) { *value = ParseQuantity(text, unit); });
+}
+
+void AddLogSource(Arguments& arguments, LogSource* source, bool required) {
+  arguments.Add({"--log", "FILE|PORT", "What a board's profiler measured", required},
+                [source](const std::string& text) { source->path = text; });
+  arguments.Add({"--baud", "N", "The serial port's speed; by default, 115200"}, &source->baud);
+  AddTimeout(arguments, &source->timeout_seconds);
+}
+
+void TableFormat::Declare(Arguments& arguments) {
+  AddJson(arguments, &json_);
+  arguments.Flag("--csv", "Print the table as CSV", &csv_);
 }
 
 void AddPlanOptions(Arguments& arguments, CompileOptions* options) {

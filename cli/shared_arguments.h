@@ -9,12 +9,39 @@
 
 namespace sprat {
 
+struct LogSource;
+
 void AddModel(Arguments& arguments, std::string* path);
 void AddJson(Arguments& arguments, bool* json);
 void AddTarget(Arguments& arguments, Target* target, bool required = false);
 void AddTimeout(Arguments& arguments, double* seconds);
+void AddClock(Arguments& arguments, std::optional<double>* hz);
+// A positive number that may end in an SI prefix and `unit`.
+void AddQuantity(Arguments& arguments, const ArgumentSpec& spec, const char* unit,
+                 std::optional<double>* value);
+// With --timeout.
+void AddLogSource(Arguments& arguments, LogSource* source, bool required = false);
 // All that decides the kernels and the memory plan, apart from the target.
 void AddPlanOptions(Arguments& arguments, CompileOptions* options);
+
+// The choice of text, JSON or CSV, for a result that is a table.
+class TableFormat {
+ public:
+  void Declare(Arguments& arguments);
+
+  template <typename Result>
+  void Print(const Result& result) const {
+    if (json_) {
+      sprat::Print(ToJson(result).Dump());
+    } else {
+      sprat::Print(csv_ ? ToCsv(result) : ToText(result));
+    }
+  }
+
+ private:
+  bool json_ = false;
+  bool csv_ = false;
+};
 
 }  // namespace sprat
 

@@ -12,6 +12,7 @@
 enum { kInvokeAccount = 1 };
 
 struct Job {
+  uint32_t warm_ups;  // The first of the invocations, whose work is not counted.
   uint32_t invocations;
   uint32_t input_count;
   uint32_t output_count;

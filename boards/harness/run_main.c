@@ -101,7 +101,7 @@ static enum JobOutcome Invoke(struct Session* session) {
     if (!written) return kJobFileFailed;
     ++bytes;
   }
-  ++session->report.invocation;
+  if (++session->report.invocation == session->job.warm_ups) board_meter(kBoardForgetAccounts);
   return kJobDone;
 }
 

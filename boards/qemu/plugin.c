@@ -31,6 +31,8 @@ enum { kNoRegisters = 0, kAnyAccess = 3 };
 #endif
 int qemu_plugin_version = PLUGIN_INTERFACE;
 
+enum { kForgetAccounts = 1 << 18 };  // See board.h.
+
 typedef struct Tally {
   uint64_t account;
   uint64_t executions;
@@ -78,6 +80,12 @@ static void Count(unsigned cpu, void* data) {
 static void SwitchAccount(unsigned cpu, uint32_t kind, uint64_t address, void* data) {
   (void)cpu, (void)kind, (void)data;
   account = address - meter_address - 4;
+  if (account != kForgetAccounts) return;
+  account = 0;
+  for (const Run* run = runs; run != NULL; run = run->next) {
+    for (Tally* tally = run->tallies; tally != NULL; tally = tally->next)
+      tally->executions = tally->jumps = 0;
+  }
 }
 
 static void Instrument(uint64_t plugin, Translation* translation) {
@@ -104,7 +112,7 @@ static void Save(uint64_t plugin, void* data) {
   fprintf(file, "%" PRIu64 "\n", previous != NULL ? previous->begin : 0);
   for (const Run* run = runs; run != NULL; run = run->next) {
     for (const Tally* tally = run->tallies; tally != NULL; tally = tally->next) {
-      if (tally->account == 0) continue;
+      if (tally->account == 0 || tally->executions == 0) continue;
       fprintf(file, "%" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 "\n", tally->account,
               run->begin, run->end, tally->executions, tally->jumps);
     }

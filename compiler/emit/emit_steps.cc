@@ -73,9 +73,9 @@ class StepPrinter {
           CustomOpSymbol(step.op_name), count_++);
     }
     kernels.insert(step.kernel.name);
-    if (layer_hooks_ && !step.operators.empty()) {
+    if (layer_hooks_) {
       return fmt::format("Hooked<sprat::{}, {}, {}>, kParams{}", step.kernel.name, step.subgraph,
-                         step.operators[0], count_++);
+                         step.operators.empty() ? -1 : step.operators[0], count_++);
     }
     return fmt::format("sprat::{}, kParams{}", step.kernel.name, count_++);
   }

@@ -127,7 +127,8 @@ std::string HookDeclarations(const CompileOptions& options) {
   if (!options.layer_hooks) return "";
   return fmt::format(R"(
 /* Define these. They are called around each kernel, with the place of its operator in the model;
-   where operators were merged, of the first. An operator may have many such calls, or none. */
+   where operators were merged, of the first. An operator may have many such calls, or none. `op`
+   is -1 for a step that the compiler added. */
 void {0}_layer_begin(int subgraph, int op);
 void {0}_layer_end(int subgraph, int op);
 )",
@@ -242,6 +243,7 @@ const char* {}_error_text(int result) {{
                         options.name);
   }
   if (!options.custom_ops.empty()) sources.AddFile("sprat/custom_op.h");
+  if (options.layer_hooks) sources.AddFile("sprat/profile/layer_profiler.h");
   std::string includes;
   for (const std::string& header : headers) {
     includes += fmt::format("#include \"{}\"\n", header);

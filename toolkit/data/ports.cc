@@ -37,6 +37,8 @@ void Rename(std::vector<PortInfo>& ports, const NamedIndexView& entry) {
   }
 }
 
+}  // namespace
+
 Ports SubgraphPorts(const Model& model, uint32_t index) {
   const SubgraphView subgraph = model.subgraph(index);
   Ports ports{index, PortsOf(subgraph, subgraph.inputs()), PortsOf(subgraph, subgraph.outputs())};
@@ -51,8 +53,6 @@ Ports SubgraphPorts(const Model& model, uint32_t index) {
   }
   return ports;
 }
-
-}  // namespace
 
 uint64_t PortInfo::bytes() const {
   return DivideRoundingUp<uint64_t>(static_cast<uint64_t>(Product(shape)) * ElementBits(type), 8);

@@ -38,6 +38,7 @@ struct Ports {
 // As the file has them, where an output's shape may be stale. An empty `signature` is the main
 // subgraph; an unknown one throws.
 Ports StoredPorts(Bytes model, const std::string& signature = "");
+Ports SubgraphPorts(const Model& model, uint32_t index);
 
 // Those of the selected subgraph, with inferred shapes.
 Ports LoadedPorts(const Interpreter& interpreter);

@@ -6,12 +6,12 @@
 
 #include "compiler/emit/runtime_sources.h"
 #include "compiler/error.h"
+#include "compiler/interpreter_options.h"
 #include "sprat/ops/quantization.h"
 #include "sprat/watch/recorder.h"
 #include "toolkit/files/file.h"
 #include "toolkit/run/device_run.h"
 #include "toolkit/run/feed.h"
-#include "toolkit/run/interpreter_options.h"
 
 namespace sprat {
 namespace {

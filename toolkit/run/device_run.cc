@@ -12,6 +12,8 @@
 namespace sprat {
 namespace {
 
+constexpr const char* kHarness = "boards/harness/run_main.c";
+
 template <typename T>
 void AppendBytes(std::string& bytes, const T& value) {
   bytes.append(reinterpret_cast<const char*>(&value), sizeof(value));
@@ -19,14 +21,17 @@ void AppendBytes(std::string& bytes, const T& value) {
 
 std::string JobFile(const DeviceJob& job) {
   std::string file;
-  AppendBytes(file, Job{static_cast<uint32_t>(job.feed.invocations()),
+  const uint32_t warm_ups = job.warm_up ? 1 : 0;
+  AppendBytes(file, Job{warm_ups, warm_ups + static_cast<uint32_t>(job.feed.invocations()),
                         static_cast<uint32_t>(job.ports.inputs.size()),
                         static_cast<uint32_t>(job.ports.outputs.size())});
   for (const auto* ports : {&job.ports.inputs, &job.ports.outputs}) {
     for (const PortInfo& port : *ports) AppendBytes(file, static_cast<uint32_t>(port.bytes()));
   }
-  for (int64_t invocation = 0; invocation < job.feed.invocations(); ++invocation) {
-    for (size_t i = 0; i < job.ports.inputs.size(); ++i) file += job.feed.Data(i, invocation);
+  for (int64_t invocation = -int64_t{warm_ups}; invocation < job.feed.invocations(); ++invocation) {
+    for (size_t i = 0; i < job.ports.inputs.size(); ++i) {
+      file += job.feed.Data(i, std::max<int64_t>(invocation, 0));
+    }
   }
   return file;
 }
@@ -60,7 +65,7 @@ JobReport CheckedReport(const DeviceJob& job, const Execution& execution) {
 
 std::vector<std::string> SplitOutputs(const DeviceJob& job, const std::string& stream) {
   std::vector<std::string> outputs(job.ports.outputs.size());
-  size_t at = 0;
+  size_t at = job.warm_up ? stream.size() / (job.feed.invocations() + 1) : 0;
   for (int64_t invocation = 0; invocation < job.feed.invocations(); ++invocation) {
     for (size_t i = 0; i < outputs.size(); ++i) {
       outputs[i].append(stream, at, job.ports.outputs[i].bytes());
@@ -93,7 +98,7 @@ DeviceCost MeanCost(const Execution& execution, uint64_t invocations) {
 
 DeviceResult RunOnDevice(DeviceJob job) {
   FileSet& sources = job.code.files;
-  AddEmbeddedFile("boards/harness/run_main.c", sources);
+  AddEmbeddedFile(kHarness, sources);
   const Firmware firmware(job.target, std::move(sources));
 
   DeviceResult result{.execution = firmware.Run({{"job.bin", JobFile(job)}}, job.timeout_seconds)};
@@ -105,6 +110,17 @@ DeviceResult RunOnDevice(DeviceJob job) {
     result.cost->stack_bytes = report.stack_bytes;
   }
   return result;
+}
+
+Footprint MeasureFootprint(Bytes model, CompileOptions build) {
+  const Board& board = BoardFor(build.target);
+  if (!board.emulated())
+    throw Error(fmt::format("{} names no processor to build for", TargetName(build.target)));
+  build.name = "model";
+  FileSet sources = Compile(model, build).files;
+  AddEmbeddedFile(kHarness, sources);
+  const TemporaryFolder folder;
+  return Image(board, BuildFirmware(board, std::move(sources), folder.path())).footprint();
 }
 
 }  // namespace sprat

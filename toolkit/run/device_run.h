@@ -35,6 +35,8 @@ struct DeviceJob {
   const Ports& ports;  // With inferred shapes.
   const Feed& feed;
   double timeout_seconds = kDefaultTimeoutSeconds;
+  // Runs the first invocation once before, uncounted, to get one-time initializers out of the way.
+  bool warm_up = false;
 };
 
 struct DeviceResult {
@@ -45,6 +47,9 @@ struct DeviceResult {
 
 // One firmware run does all of the feed's invocations. Throws Error.
 DeviceResult RunOnDevice(DeviceJob job);
+
+// Builds the same firmware without running it, so it needs no emulator. Throws Error.
+Footprint MeasureFootprint(Bytes model, CompileOptions build);
 
 }  // namespace sprat
 

@@ -6,9 +6,9 @@
 
 #include "compiler/emit/emit_interpreter.h"
 #include "compiler/error.h"
+#include "compiler/interpreter_options.h"
 #include "sprat/kernels/reference/stream.h"
 #include "toolkit/run/feed.h"
-#include "toolkit/run/interpreter_options.h"
 
 namespace sprat {
 namespace {

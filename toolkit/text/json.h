@@ -64,6 +64,8 @@ class Json {
   const Json* Find(std::string_view key) const;
 
   const Value& value() const { return value_; }
+  bool is_text() const { return std::holds_alternative<std::string>(value_); }
+  bool is_object() const { return std::holds_alternative<Object>(value_); }
   // Each throws an Error if the value is of another kind.
   double number() const;
   const std::string& text() const;

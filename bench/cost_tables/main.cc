@@ -1,0 +1,150 @@
+// Fits the built-in cost tables on generated layers, run in QEMU:
+//
+//   build/fit_cost_tables toolkit/assets/costs [TARGET...]
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <map>
+
+#include "bench/cost_tables/random_layers.h"
+#include "compiler/error.h"
+#include "compiler/packing/packed_operators.h"
+#include "compiler/plan/lower.h"
+#include "sprat/operators.h"
+#include "toolkit/cost/fit.h"
+#include "toolkit/files/file.h"
+#include "toolkit/text/names.h"
+
+namespace sprat {
+namespace {
+
+constexpr uint32_t kCandidates = 3000;
+constexpr size_t kLayersPerFirmware = 250;
+constexpr uint32_t kChains = 10;
+// The int8 layers with weights take most of a model's time, and their kernels have the most paths.
+constexpr int kSamplesPerMainKernel = 120;
+constexpr int kSamplesPerOtherKernel = 20;
+
+bool IsMainLayer(const Graph& layer) {
+  const Subgraph& subgraph = layer.subgraphs[0];
+  const Op op = subgraph.operators[0].code;
+  return subgraph.tensors[subgraph.inputs[0]].type == DataType::kInt8 &&
+         (op == Op::kConv2d || op == Op::kDepthwiseConv2d || op == Op::kFullyConnected);
+}
+
+struct Candidate {
+  Graph layer;
+  std::vector<uint8_t> file;
+};
+
+const std::vector<Candidate>& Candidates() {
+  static std::vector<Candidate> candidates;
+  while (candidates.size() < kCandidates) {
+    const Graph layer = RandomLayer(static_cast<uint32_t>(candidates.size()));
+    candidates.push_back({layer, WriteGraph(layer)});
+  }
+  return candidates;
+}
+
+class Sampler {
+ public:
+  // Runs candidates whose kernel is still short of samples, so that rare kernels get their share.
+  void AddLayers(const CompileOptions& build) {
+    Graph batch;
+    for (const auto& [layer, file] : Candidates()) {
+      const std::string kernel = KernelFor(file, build);
+      const int wanted = IsMainLayer(layer) ? kSamplesPerMainKernel : kSamplesPerOtherKernel;
+      if (kernel.empty() || counts_[kernel] >= wanted) continue;
+      ++counts_[kernel];
+      AddBeside(layer, batch);
+      if (batch.subgraphs[0].operators.size() == kLayersPerFirmware)
+        Measure(std::exchange(batch, {}), build);
+    }
+    if (!batch.subgraphs.empty()) Measure(batch, build);
+  }
+
+  // Also measures the work between layers.
+  void AddChain(uint32_t seed, const CompileOptions& build) {
+    Measure(RandomChain(seed), build, false);
+  }
+  void AddStream(uint32_t seed, const CompileOptions& build) { Measure(RandomChain(seed), build); }
+
+  const std::vector<CostSample>& samples() const { return samples_; }
+
+ private:
+  // Empty if the layer has no step, or is one that Sprat refuses.
+  static std::string KernelFor(const std::vector<uint8_t>& file, const CompileOptions& build) {
+    const Resolver resolver =
+        build.interpreter ? OperatorsFor(build.target) : PackedOperatorsFor(build.target);
+    try {
+      const Plan plan = Lower({file.data(), file.size()},
+                              {{.target = build.target, .goal = build.goal}, &resolver});
+      return plan.entries[0].steps.empty() ? "" : plan.entries[0].steps[0].kernel.name;
+    } catch (const Error&) {
+      return "";
+    }
+  }
+
+  void Measure(const Graph& graph, const CompileOptions& build, bool layers_only = true) {
+    const std::vector<uint8_t> file = WriteGraph(graph);
+    const Profile profile =
+        ProfileModel({file.data(), file.size()},
+                     {.build = build, .emulation = EmulationOptions{.layers_only = layers_only}});
+    for (CostSample& sample : SamplesOf(profile)) samples_.push_back(std::move(sample));
+  }
+
+  std::map<std::string, int> counts_;
+  std::vector<CostSample> samples_;
+};
+
+// A kernel without a formula is a plain one, so the tuned int8 kernels say nothing about it.
+std::vector<CostSample> PlainSamples(std::vector<CostSample> samples) {
+  std::erase_if(samples, [](const CostSample& sample) {
+    const KernelCall& call = sample.calls[0];
+    return call.workload[Size::kMacs] > 0 && !call.kernel.starts_with("Tiled");
+  });
+  return samples;
+}
+
+void FitTarget(Target target, const std::filesystem::path& folder) {
+  // Passes and streaming have nothing to gain on independent layers, and take long on so many.
+  CompileOptions plain{.target = target};
+  plain.passes = PassSwitches::None();
+  plain.stream_rows = false;
+  Sampler sampler;
+  for (const bool interpreter : {false, true}) {
+    CompileOptions build = plain;
+    build.interpreter = interpreter;
+    sampler.AddLayers(build);
+    sampler.AddChain(0, build);
+  }
+  for (const Goal goal : {Goal::kRam, Goal::kFlash}) {
+    CompileOptions build = plain;
+    build.goal = goal;
+    sampler.AddLayers(build);
+  }
+  for (uint32_t seed = 0; seed < kChains; ++seed)
+    sampler.AddStream(seed, {.target = target, .goal = Goal::kRam});
+
+  CostTable table = FitGeneralCosts(PlainSamples(sampler.samples()));
+  table.kernels = FitKernelCosts(sampler.samples());
+  table.name = "built in, fitted to modelled cycles";
+  WriteFile(folder / fmt::format("{}.json", TargetName(target)), ToJson(table).Dump());
+  fmt::print("{}\n{}\n", TargetName(target), ToText(AssessFit(table, sampler.samples())));
+}
+
+}  // namespace
+}  // namespace sprat
+
+int main(int argc, char** argv) try {
+  if (argc < 2) throw sprat::Error("usage: fit_cost_tables FOLDER [TARGET...]");
+  for (int i = 2; i < argc; ++i) sprat::FitTarget(sprat::ParseTarget(argv[i]), argv[1]);
+  for (int i = 0; argc == 2 && i < sprat::kTargetCount; ++i) {
+    const auto target = static_cast<sprat::Target>(i);
+    if (sprat::BoardFor(target).emulated()) sprat::FitTarget(target, argv[1]);
+  }
+  return 0;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
+}

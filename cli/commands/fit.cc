@@ -1,0 +1,49 @@
+#include "toolkit/cost/fit.h"
+
+#include "cli/command.h"
+#include "cli/shared_arguments.h"
+#include "toolkit/files/model_file.h"
+
+namespace sprat {
+namespace {
+
+class FitCommand : public Command {
+ public:
+  void Declare(Arguments& arguments) override {
+    AddModel(arguments, &model_);
+    AddTarget(arguments, &options_.build.target, /*required=*/true);
+    AddLogSource(arguments, &log_, /*required=*/true);
+    AddClock(arguments, &options_.clock_hz);
+    arguments.Add({"--costs", "FILE", "Start from this table, not the target's own"}, &base_);
+    arguments.Add({"-o,--output", "FILE", "The cost table to write", true}, &output_);
+    AddPlanOptions(arguments, &options_.build);
+    AddJson(arguments, &json_);
+  }
+
+  int Execute() override {
+    ExpectDifferentFiles(model_, output_);
+    ExpectDifferentFiles(log_.path, output_);
+    ExpectDifferentFiles(base_, output_);
+    const ModelFile model = ReadModelFile(model_);
+    const std::optional<CostTable> base =
+        base_.empty() ? std::nullopt : std::optional(ReadCostTable(base_));
+    options_.log = ReadProfileLog(log_);
+    const FittedTable fitted = FitToProfile(ProfileModel(model.bytes(), options_), base);
+    WriteFile(output_, ToJson(fitted.table).Dump());
+    Print(json_ ? Json::ListOf(fitted.quality).Dump() : ToText(fitted.quality));
+    return kExitSuccess;
+  }
+
+ private:
+  std::string model_;
+  ProfileOptions options_;
+  LogSource log_;
+  std::string base_;
+  std::string output_;
+  bool json_ = false;
+};
+
+const Registered<FitCommand> kFit("fit", "Fit a cost table to what a board measured");
+
+}  // namespace
+}  // namespace sprat

@@ -1,0 +1,61 @@
+#include "toolkit/profile/profile.h"
+
+#include "cli/command.h"
+#include "cli/shared_arguments.h"
+#include "toolkit/files/input_file.h"
+#include "toolkit/files/model_file.h"
+
+namespace sprat {
+namespace {
+
+class ProfileCommand : public Command {
+ public:
+  void Declare(Arguments& arguments) override {
+    AddModel(arguments, &model_);
+    AddTarget(arguments, &options_.build.target, /*required=*/true);
+    AddClock(arguments, &options_.clock_hz);
+    AddQuantity(arguments, {"--power", "WATTS", "The power while it runs, such as 12mW"}, "W",
+                &options_.watts);
+    arguments.Add({"--costs", "FILE", "Predict with this cost table"}, &costs_);
+    arguments.Flag("--emulate", "Count instructions in QEMU", &emulate_);
+    arguments.Add({"-i,--input", "[NAME=]FILE", "An input to emulate with; by default, random"},
+                  &inputs_);
+    AddLogSource(arguments, &log_);
+    AddPlanOptions(arguments, &options_.build);
+    format_.Declare(arguments);
+  }
+
+  int Execute() override {
+    const ModelFile model = ReadModelFile(model_);
+    if (!costs_.empty()) options_.costs = ReadCostTable(costs_);
+    if (!log_.path.empty()) options_.log = ReadProfileLog(log_);
+    if (emulate_ || !inputs_.empty())
+      options_.emulation = {ReadInputs(model), log_.timeout_seconds};
+    const Profile profile = ProfileModel(model.bytes(), options_);
+    Warn(profile.planned.plan.warnings);
+    format_.Print(profile);
+    return kExitSuccess;
+  }
+
+ private:
+  std::vector<Array> ReadInputs(const ModelFile& model) const {
+    if (inputs_.empty()) return {};
+    InputFiles files =
+        ReadInputFiles(inputs_, StoredPorts(model.bytes(), options_.build.signature).inputs);
+    Warn(files.warnings);
+    return std::move(files.arrays);
+  }
+
+  std::string model_;
+  ProfileOptions options_;
+  std::string costs_;
+  bool emulate_ = false;
+  std::vector<std::string> inputs_;
+  LogSource log_ = {.timeout_seconds = kDefaultTimeoutSeconds};
+  TableFormat format_;
+};
+
+const Registered<ProfileCommand> kProfile("profile", "Show what each layer costs on a target");
+
+}  // namespace
+}  // namespace sprat

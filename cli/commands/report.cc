@@ -1,0 +1,46 @@
+#include "toolkit/report/report.h"
+
+#include "cli/command.h"
+#include "cli/shared_arguments.h"
+#include "toolkit/files/model_file.h"
+
+namespace sprat {
+namespace {
+
+class ReportCommand : public Command {
+ public:
+  void Declare(Arguments& arguments) override {
+    AddModel(arguments, &model_);
+    arguments.Add({"-o,--output", "FILE", "The page; by default, the model's name with .html"},
+                  &output_);
+    AddTarget(arguments, &options_.build.target);
+    arguments.Add({"--ram", "SIZE", "The RAM that the model must fit"}, &options_.limits.ram_bytes);
+    arguments.Add({"--flash", "SIZE", "The flash that its constants must fit"},
+                  &options_.limits.flash_bytes);
+    AddClock(arguments, &options_.clock_hz);
+    arguments.Flag("--emulate", "Count instructions in QEMU", &options_.emulate);
+    AddPlanOptions(arguments, &options_.build);
+    arguments.Flag("--json", "Print the page's data in place of writing it", &json_);
+  }
+
+  int Execute() override {
+    options_.title = std::filesystem::path(model_).filename();
+    if (output_.empty()) output_ = std::filesystem::path(options_.title).replace_extension(".html");
+    ExpectDifferentFiles(model_, output_);
+    const Json data = ReportData(ReadModelFile(model_).bytes(), options_);
+    if (!json_) WriteFile(output_, RenderReport(data));
+    Print(json_ ? data.Dump() : "Wrote " + output_ + "\n");
+    return kExitSuccess;
+  }
+
+ private:
+  std::string model_;
+  std::string output_;
+  ReportOptions options_;
+  bool json_ = false;
+};
+
+const Registered<ReportCommand> kReport("report", "Write one HTML page about a model");
+
+}  // namespace
+}  // namespace sprat

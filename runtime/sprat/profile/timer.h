@@ -1,0 +1,22 @@
+// A source of time for the profiler.
+#ifndef SPRAT_PROFILE_TIMER_H_
+#define SPRAT_PROFILE_TIMER_H_
+
+#include <stdint.h>
+
+namespace sprat {
+
+struct Timer {
+  // Counts up, and may wrap at 2^32 but not twice within a step. Null if there is no timer.
+  uint32_t (*read)() = nullptr;
+  // 0 if it counts the processor's cycles.
+  uint32_t ticks_per_second = 0;
+};
+
+// Starts the processor's cycle counter: the DWT of a Cortex-M3 or later, or RISC-V's mcycle. Needs
+// privileged or machine mode. Gives no timer where there is no such counter, or it stands still.
+Timer StartCycleCounter();
+
+}  // namespace sprat
+
+#endif  // SPRAT_PROFILE_TIMER_H_

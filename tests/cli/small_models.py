@@ -1,0 +1,76 @@
+"""Models and helpers that the tests of several commands share."""
+
+import json
+
+import numpy as np
+
+from differential import Model
+from kernels.layers import Network
+
+# Breaks out of a script, a terminal line, a CSV cell and a spreadsheet's text at once.
+HOSTILE_NAME = '=1+1,"</script><img src=x onerror="document.title=1">\x1b[2J\n{{data}}'
+
+
+def classifier():
+    """A small int8 network with a residual branch: 5 operators, 18,592 MACs."""
+    network = Network(seed=1)
+    x = network.conv(network.image(8, 8, 3), 8, (3, 3))
+    y = network.add(x, network.depthwise(x, (3, 3)))
+    pooled = network.pool("MAX_POOL_2D", y, (4, 4), (4, 4), "VALID")
+    network.finish(network.conv(pooled, 5, (2, 2), padding="VALID"))
+    return network.model
+
+
+def subtraction(shape=(2, 3), **keywords):
+    """Takes `a` and `b`, and gives a - b."""
+    m = Model()
+    a = m.input(np.full(shape, 5, np.float32), name="a", **keywords)
+    b = m.input(np.full(shape, 2, np.float32), name="b", **keywords)
+    m.op("SUB", [a, b], [m.output(shape, "float32")])
+    return m
+
+
+def unrunnable(name="Mystery"):
+    """Has a custom operator and a builtin one that Sprat lacks, after one that it has."""
+    m = Model()
+    x = m.input(np.zeros((1, 4), np.float32), name=name)
+    x = m.op("MUL", [x, x], [m.tensor((1, 4), "float32")])
+    x = m.custom(name, [x], [m.tensor((1, 4), "float32")], {"gain": 3, "mode": "fast"})
+    m.op("SKIP_GRAM", [x], [m.output((1, 4), "float32")])
+    return m
+
+
+def countdown():
+    """A WHILE loop that counts its input down to 0."""
+    m = Model()
+    condition, body = m.add_subgraph(), m.add_subgraph()
+    count = condition.parameter((), "int32")
+    condition.op("GREATER", [count, condition.constant(0)], [condition.output((), "bool")])
+    body.op("SUB", [body.parameter((), "int32"), body.constant(1)], [body.output((), "int32")])
+    indices = {"cond_subgraph_index": condition.index, "body_subgraph_index": body.index}
+    m.op("WHILE", [m.input(50)], [m.output((), "int32")], **indices)
+    return m
+
+
+def input_flags(sprat, model):
+    flags = []
+    for index, data in enumerate(model.feeds):
+        np.save(sprat.folder / f"input_{index}.npy", data)
+        flags += ["-i", sprat.folder / f"input_{index}.npy"]
+    return flags
+
+
+def output_of(sprat, command, model, *flags, status=0):
+    process = sprat.command(command, sprat.save(model), *flags)
+    assert process.returncode == status, process.stderr
+    return process.stdout
+
+
+def json_of(sprat, command, model, *flags, status=0):
+    return json.loads(output_of(sprat, command, model, *flags, "--json", status=status))
+
+
+def error_of(sprat, *arguments, status=1):
+    process = sprat.command(*arguments)
+    assert (process.returncode, process.stdout) == (status, ""), process.stderr
+    return process.stderr

@@ -1,0 +1,131 @@
+#include "toolkit/check/check.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "compiler/embedded_files.h"
+#include "compiler/error.h"
+#include "compiler/plan/make_plan.h"
+#include "toolkit/run/device_run.h"
+#include "toolkit/text/quantity.h"
+
+namespace sprat {
+namespace {
+
+bool IsReferenceKernel(const std::string& kernel) {
+  const std::string declaration = fmt::format("Code {}(Step", kernel);
+  return std::ranges::any_of(EmbeddedFiles(), [&](const EmbeddedFile& file) {
+    return file.path.starts_with("runtime/sprat/kernels/reference/") && file.path.ends_with(".h") &&
+           file.text.find(declaration) != std::string_view::npos;
+  });
+}
+
+bool HasFloatUnit(Target target) {
+  return target != Target::kCortexM0Plus && target != Target::kCortexM3 &&
+         target != Target::kRv32imc;
+}
+
+class Checker {
+ public:
+  Checker(Bytes model, const CheckOptions& options, CheckResult* result)
+      : model_(model), build_(options.build), options_(options), result_(*result) {}
+
+  void Run(const ModelDescription& description) {
+    const PlannedModel& planned = result_.planned.emplace(PlanModel(model_, description, build_));
+    result_.memory = {
+        CompiledNeed(build_.interpreter ? MakePlan(model_, build_) : planned.plan, build_.target),
+        InterpretedNeed(model_, build_)};
+    FindSlowLayers(planned);
+    const MemoryNeed& need = result_.memory[build_.interpreter ? 1 : 0];
+    if (options_.limits.ram_bytes) CheckRam(need, *options_.limits.ram_bytes);
+    if (options_.limits.flash_bytes) CheckFlash(need, *options_.limits.flash_bytes);
+  }
+
+ private:
+  void FindSlowLayers(const PlannedModel& planned) {
+    std::map<std::string, bool> is_reference;
+    int float_layers = 0;
+    for (const Layer& layer : planned.layers) {
+      if (layer.calls.empty() || layer.arithmetic.operations() == 0) continue;
+      float_layers += layer.calls[0].is_float ? 1 : 0;
+      if (layer.arithmetic.macs == 0) continue;
+      const std::string& kernel = layer.calls[0].kernel;
+      if (!is_reference.contains(kernel)) is_reference[kernel] = IsReferenceKernel(kernel);
+      if (is_reference[kernel]) {
+        result_.slow_layers.push_back({layer.Label(), layer.name, kernel, layer.arithmetic.macs});
+      }
+    }
+    if (float_layers > 0 && !HasFloatUnit(build_.target)) {
+      result_.findings.warnings.push_back(
+          fmt::format("{} of the layers compute in float32, which {} does in software",
+                      float_layers, TargetName(build_.target)));
+    }
+  }
+
+  // What else to try, for a build that needs more than `limit`.
+  std::string RamAdvice(uint32_t limit) const {
+    if (build_.interpreter && result_.memory[0].ram_bytes <= limit) return "it fits if compiled";
+    CompileOptions frugal = build_;
+    frugal.goal = Goal::kRam;
+    frugal.ram_limit.reset();
+    const uint32_t least = CompiledNeed(MakePlan(model_, frugal), build_.target).ram_bytes;
+    if (least <= limit) return fmt::format("it fits if compiled with --ram-limit {}", limit);
+    return fmt::format("the least, compiled with --optimize ram, is {}", Grouped(least));
+  }
+
+  void CheckRam(const MemoryNeed& need, uint32_t limit) {
+    if (need.ram_bytes <= limit) return;
+    result_.findings.blockers.push_back(
+        fmt::format("needs {} bytes of RAM, {} over the limit of {}; {}", Grouped(need.ram_bytes),
+                    Grouped(need.ram_bytes - limit), Grouped(limit), RamAdvice(limit)));
+  }
+
+  void CheckFlash(const MemoryNeed& need, uint32_t limit) {
+    if (need.constant_bytes > limit) {
+      result_.findings.blockers.push_back(
+          fmt::format("needs {} bytes of flash for constants alone, over the limit of {}",
+                      Grouped(need.constant_bytes), Grouped(limit)));
+      return;
+    }
+    if (!options_.build_firmware) return;
+    try {
+      result_.flash_bytes = MeasureFootprint(model_, build_).flash_bytes;
+    } catch (const Error& error) {
+      // A gate that cannot measure must not pass.
+      result_.findings.blockers.push_back(
+          fmt::format("the size of the code is unknown: {}", error.what()));
+      return;
+    }
+    if (*result_.flash_bytes <= limit) return;
+    result_.findings.blockers.push_back(fmt::format(
+        "needs {} bytes of flash, {} over the limit of {}", Grouped(*result_.flash_bytes),
+        Grouped(*result_.flash_bytes - limit), Grouped(limit)));
+  }
+
+  Bytes model_;
+  const CompileOptions& build_;
+  const CheckOptions& options_;
+  CheckResult& result_;
+};
+
+}  // namespace
+
+CheckResult CheckModel(Bytes model, const CheckOptions& options) {
+  return CheckModel(model, DescribeModel(model, options.build.input_shapes), options);
+}
+
+CheckResult CheckModel(Bytes model, const ModelDescription& description,
+                       const CheckOptions& options) {
+  CheckResult result{options.build.target, options.build.interpreter,
+                     FindProblems(model, options.build)};
+  if (!result.ok()) return result;
+  try {
+    Checker(model, options, &result).Run(description);
+  } catch (const Error& error) {
+    result.findings.blockers.emplace_back(error.what());
+  }
+  return result;
+}
+
+}  // namespace sprat

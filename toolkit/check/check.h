@@ -1,0 +1,58 @@
+// `sprat check`: whether a model runs on a target, and fits.
+#ifndef TOOLKIT_CHECK_CHECK_H_
+#define TOOLKIT_CHECK_CHECK_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "toolkit/check/memory_need.h"
+#include "toolkit/plan/planned_model.h"
+
+namespace sprat {
+
+struct Limits {
+  std::optional<uint32_t> ram_bytes;
+  std::optional<uint32_t> flash_bytes;
+};
+
+struct CheckOptions {
+  CompileOptions build;  // The limits apply to this build.
+  Limits limits;
+  // With a flash limit, build the firmware to learn the size of its code.
+  bool build_firmware = true;
+};
+
+// A layer of multiply-accumulates that has no kernel but the reference one.
+struct SlowLayer {
+  std::string label;
+  std::string name;
+  std::string kernel;
+  uint64_t macs = 0;
+};
+
+struct CheckResult {
+  bool ok() const { return findings.blockers.empty(); }
+
+  Target target = Target::kHost;
+  bool interpreted = false;
+  Findings findings;
+  std::vector<SlowLayer> slow_layers;
+  std::vector<MemoryNeed> memory;       // Compiled, then interpreted; empty if it cannot run.
+  std::optional<uint32_t> flash_bytes;  // If a firmware was built.
+  std::optional<PlannedModel> planned;
+};
+
+// Throws an Error only for a damaged file or bad options.
+CheckResult CheckModel(Bytes model, const CheckOptions& options);
+// The same, for a caller that has the model's description.
+CheckResult CheckModel(Bytes model, const ModelDescription& description,
+                       const CheckOptions& options);
+
+Json ToJson(const CheckResult& result);
+std::string ToText(const CheckResult& result);
+
+}  // namespace sprat
+
+#endif  // TOOLKIT_CHECK_CHECK_H_

@@ -1,0 +1,34 @@
+// The arithmetic in an operator's definition, whatever kernel runs it. docs/inspect.md gives the
+// conventions.
+#ifndef TOOLKIT_INSPECT_ARITHMETIC_H_
+#define TOOLKIT_INSPECT_ARITHMETIC_H_
+
+#include <cstdint>
+#include <string>
+
+#include "toolkit/text/json.h"
+
+namespace sprat {
+
+struct OperatorDescription;
+struct SubgraphDescription;
+
+struct Arithmetic {
+  Arithmetic& operator+=(const Arithmetic& other);
+  bool partial() const { return !unknown.empty(); }
+  uint64_t operations() const { return multiplies + adds + nonlinear; }
+
+  uint64_t macs = 0;  // Each is also among the multiplies and the adds.
+  uint64_t multiplies = 0;
+  uint64_t adds = 0;
+  uint64_t nonlinear = 0;
+  std::string unknown;  // Why there is more than was counted, if there is.
+};
+
+Arithmetic CountArithmetic(const OperatorDescription& op, const SubgraphDescription& subgraph);
+
+Json ToJson(const Arithmetic& arithmetic);
+
+}  // namespace sprat
+
+#endif  // TOOLKIT_INSPECT_ARITHMETIC_H_

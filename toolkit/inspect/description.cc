@@ -1,0 +1,197 @@
+#include "toolkit/inspect/description.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "compiler/host_interpreter.h"
+#include "sprat/model/flexbuffer.h"
+#include "sprat/observer.h"
+#include "sprat/operators.h"
+#include "toolkit/files/model_file.h"
+#include "toolkit/text/names.h"
+
+namespace sprat {
+namespace {
+
+constexpr uint32_t kMostCustomOptions = 256;
+constexpr size_t kLongestMetadataText = 80;
+
+template <typename To, typename From>
+std::vector<To> Copy(const Vector<From>& values) {
+  std::vector<To> copy(values.size());
+  for (uint32_t i = 0; i < values.size(); ++i) copy[i] = values[i];
+  return copy;
+}
+
+uint64_t BytesOf(const TensorDescription& tensor) {
+  const int64_t elements = Clamp<int64_t>(Product(tensor.shape), 0, int64_t{1} << 40);
+  return DivideRoundingUp<uint64_t>(elements * ElementBits(tensor.type), 8);
+}
+
+TensorDescription DescribeTensor(const Model& model, const TensorView& view) {
+  const Quantization quantization = view.quantization();
+  return {.name = ToString(view.name()),
+          .type = view.type(),
+          .shape = Copy<int64_t>(view.shape()),
+          .shape_signature = Copy<int64_t>(view.shape_signature()),
+          .quantization = {Copy<float>(quantization.scales),
+                           Copy<int64_t>(quantization.zero_points), quantization.axis},
+          .bytes = model.buffer(view.buffer()).size(),
+          .buffer = view.buffer()};
+}
+
+// The top level of a FlexBuffer map, which is how converters store a custom operator's options.
+Json CustomOptions(Bytes bytes) {
+  using Kind = FlexValue::Kind;
+  const FlexValue map = FlexValue::Root(bytes);
+  if (map.kind() != Kind::kMap) return {};
+  Json::Object options;
+  for (uint32_t i = 0; i < std::min(map.size(), kMostCustomOptions); ++i) {
+    const FlexValue value = map.At(i);
+    Json& member = options.emplace_back(ToString(map.KeyAt(i)), "...").second;
+    if (value.kind() == Kind::kBool) member = value.AsBool();
+    if (value.kind() == Kind::kInteger) member = value.AsInt64();
+    if (value.kind() == Kind::kFloat) member = value.AsFloat();
+    if (value.kind() == Kind::kString) member = ToString(value.AsString());
+  }
+  return options;
+}
+
+OperatorDescription DescribeOperator(const Model& model, const OperatorView& view) {
+  const OperatorCodeView code = model.operator_code(view.code_index());
+  const Bytes custom = model.custom_options(view);
+  const char* name = OpName(code.op());
+  OperatorDescription op{
+      .code = code.op(),
+      .name = name != nullptr ? name : fmt::format("BUILTIN_{}", static_cast<int>(code.op())),
+      .version = code.version(),
+      .options = Options::Read(view),
+      .custom_options_bytes = custom.size(),
+      .custom_options = CustomOptions(custom),
+      .inputs = Copy<int32_t>(view.inputs()),
+      .outputs = Copy<int32_t>(view.outputs())};
+  if (op.code == Op::kCustom) op.name = ToString(code.custom_name());
+  return op;
+}
+
+SubgraphDescription DescribeSubgraph(const Model& model, const SubgraphView& view) {
+  SubgraphDescription subgraph{.name = ToString(view.name()),
+                               .inputs = Copy<int32_t>(view.inputs()),
+                               .outputs = Copy<int32_t>(view.outputs())};
+  for (uint32_t i = 0; i < view.tensor_count(); ++i) {
+    subgraph.tensors.push_back(DescribeTensor(model, view.tensor(i)));
+  }
+  const auto mark_used = [&](const std::vector<int32_t>& indices) {
+    for (const int32_t index : indices) {
+      if (index < 0) continue;
+      TensorDescription& tensor = subgraph.tensors[index];
+      tensor.role = tensor.bytes > 0 ? TensorRole::kConstant : TensorRole::kActivation;
+      if (view.tensor(index).is_variable()) tensor.role = TensorRole::kVariable;
+    }
+  };
+  mark_used(subgraph.inputs);
+  mark_used(subgraph.outputs);
+  for (uint32_t i = 0; i < view.operator_count(); ++i) {
+    subgraph.operators.push_back(DescribeOperator(model, view.op(i)));
+    mark_used(subgraph.operators.back().inputs);
+    mark_used(subgraph.operators.back().outputs);
+  }
+  return subgraph;
+}
+
+class ShapeCollector final : public Observer {
+ public:
+  explicit ShapeCollector(ModelDescription* model) : model_(model) {}
+
+  void OnOperatorPrepared(OpContext& op, const Registration& /*chosen*/) override {
+    for (int i = 0; i < op.input_count(); ++i) Take(op, op.Input(i));
+    for (int i = 0; i < op.output_count(); ++i) Take(op, op.Output(i));
+  }
+
+ private:
+  void Take(const OpContext& op, const Tensor& tensor) const {
+    if (tensor.index < 0) return;
+    model_->subgraphs[op.subgraph_index()].tensors[tensor.index].shape = ToDims(tensor.shape);
+  }
+
+  ModelDescription* model_;
+};
+
+void InferShapes(Bytes bytes, const std::vector<InputShape>& input_shapes,
+                 ModelDescription& model) {
+  HostOptions options{.load = {.input_shapes = {input_shapes.data(), input_shapes.size()}},
+                      .resolver = &kReferenceOperators};
+  model.shapes_inferred = TryLoad(bytes, options).ok();
+  if (!model.shapes_inferred) return;
+  ShapeCollector collector(&model);
+  options.load.observer = &collector;
+  model.ports = LoadedPorts(*HostInterpreter(bytes, options));
+}
+
+MetadataDescription DescribeMetadata(const Model& model, const NamedIndexView& entry) {
+  std::string_view text = AsText(model.buffer(entry.index()));
+  MetadataDescription metadata{ToString(entry.name()), text.size()};
+  while (text.ends_with('\0')) text.remove_suffix(1);
+  if (!text.empty() && text.size() <= kLongestMetadataText && Printable(text) == text) {
+    metadata.text = text;
+  }
+  return metadata;
+}
+
+void AddTotals(ModelDescription& model) {
+  std::set<uint32_t> buffers;
+  for (SubgraphDescription& subgraph : model.subgraphs) {
+    for (TensorDescription& tensor : subgraph.tensors) {
+      if (tensor.role == TensorRole::kConstant) {
+        if (buffers.insert(tensor.buffer).second) model.constant_bytes += tensor.bytes;
+      } else if (tensor.role != TensorRole::kUnused) {
+        tensor.bytes = BytesOf(tensor);
+        model.activation_bytes += tensor.bytes;
+      }
+    }
+    for (OperatorDescription& op : subgraph.operators) {
+      ++model.operator_counts[op.name];
+      op.arithmetic = CountArithmetic(op, subgraph);
+      subgraph.arithmetic += op.arithmetic;
+    }
+  }
+}
+
+}  // namespace
+
+uint64_t SubgraphDescription::ConstantBytes(const OperatorDescription& op) const {
+  uint64_t bytes = 0;
+  for (const int32_t input : op.inputs) {
+    if (input >= 0 && tensors[input].role == TensorRole::kConstant) bytes += tensors[input].bytes;
+  }
+  return bytes;
+}
+
+ModelDescription DescribeModel(Bytes bytes, const std::vector<InputShape>& input_shapes) {
+  const Model view = OpenModel(bytes);
+  ModelDescription model{.file_bytes = bytes.size(),
+                         .description = ToString(view.description()),
+                         .ports = StoredPorts(bytes)};
+  for (uint32_t i = 0; i < view.subgraph_count(); ++i) {
+    model.subgraphs.push_back(DescribeSubgraph(view, view.subgraph(i)));
+  }
+  for (uint32_t i = 0; i < view.signature_count(); ++i) {
+    const SignatureView signature = view.signature(i);
+    model.signatures.push_back(
+        {ToString(signature.key()), SubgraphPorts(view, signature.subgraph())});
+  }
+  for (uint32_t i = 0; i < view.metadata_count(); ++i) {
+    model.metadata.push_back(DescribeMetadata(view, view.metadata(i)));
+  }
+  InferShapes(bytes, input_shapes, model);
+  AddTotals(model);
+  return model;
+}
+
+const char* RoleName(TensorRole role) {
+  constexpr const char* kNames[] = {"activation", "constant", "variable", "unused"};
+  return kNames[static_cast<int>(role)];
+}
+
+}  // namespace sprat

@@ -1,0 +1,168 @@
+#include "toolkit/plan/planned_model.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "compiler/interpreter_options.h"
+#include "compiler/plan/lifetimes.h"
+#include "compiler/plan/lower.h"
+#include "compiler/plan/make_plan.h"
+#include "toolkit/inspect/wording.h"
+#include "toolkit/plan/step_calls.h"
+
+namespace sprat {
+namespace {
+
+using Place = std::pair<int32_t, int32_t>;  // A subgraph, and a Layer::key.
+
+Plan PlanFor(Bytes model, const CompileOptions& build) {
+  if (!build.interpreter) return MakePlan(model, build);
+  Plan plan = Lower(model, *InterpreterOptions(build));
+  SelectEntry(plan, build.signature);
+  return plan;
+}
+
+class LayerGatherer {
+ public:
+  LayerGatherer(const ModelDescription& model, PlannedModel* planned)
+      : model_(model), plan_(planned->plan), planned_(planned) {}
+
+  void Gather() {
+    const PlanEntry& entry = plan_.entries[0];
+    const LiveBytes live = ComputeLiveBytes(plan_, entry, ComputeLifetimes(plan_, entry));
+    const uint64_t state_bytes = StateBytes();
+    planned_->dispatch = {.kernel = planned_->build.interpreter ? "Interpreter" : "RunSteps"};
+    uint32_t skip_to = 0;  // The label after an initializer's steps.
+    for (size_t i = 0; i < entry.steps.size(); ++i) {
+      const PlanStep& step = entry.steps[i];
+      if (step.label == skip_to) skip_to = 0;
+      if (skip_to != 0) {
+        planned_->initializers.insert(step.subgraph);
+        continue;
+      }
+      AddStep(step, live.least[i + 1] + state_bytes);
+      if (step.op == Op::kCallOnce) skip_to = step.jump;
+    }
+    AddFreeOperators(static_cast<int32_t>(entry.subgraph));
+    for (auto& [place, layer] : layers_) planned_->layers.push_back(std::move(layer));
+  }
+
+ private:
+  uint64_t StateBytes() const {
+    if (!planned_->build.interpreter) return plan_.scratch_offset - plan_.state_offset;
+    uint64_t bytes = 0;
+    for (const PlanBuffer& buffer : plan_.buffers) {
+      if (buffer.kind == PlanBuffer::Kind::kState) bytes += buffer.bytes;
+    }
+    return bytes;
+  }
+
+  void AddStep(const PlanStep& step, uint64_t live_bytes) {
+    if (step.label != 0) return;
+    planned_->has_control_flow |= step.jump != 0 && step.op != Op::kCallOnce;
+    planned_->dispatch.workload[Size::kRows] += 1;
+    if (step.members.empty()) {
+      LayerOf(step, live_bytes).calls.push_back(CallOf(step, plan_, model_));
+      return;
+    }
+    const StreamCalls calls = CallsOfStream(step, plan_, model_);
+    for (size_t i = 0; i < step.members.size(); ++i) {
+      Layer& layer = LayerOf(step.members[i], live_bytes);
+      layer.calls.insert(layer.calls.end(), calls.members[i].begin(), calls.members[i].end());
+      layer.stream = static_cast<int32_t>(planned_->streams.size());
+    }
+    planned_->streams.push_back(calls.driver);
+  }
+
+  Layer& LayerOf(const PlanStep& step, uint64_t live_bytes) {
+    const Place place =
+        step.operators.empty() ? Place(0, -1) : Place(step.subgraph, step.operators[0]);
+    if (!layers_.contains(place)) {
+      layers_[place] = step.operators.empty()
+                           ? Layer{.name = "(memory plan)"}
+                           : Describe(step.subgraph, step.operators, *MainOperator(step, model_));
+    }
+    Layer& layer = layers_[place];
+    layer.live_bytes = std::max(layer.live_bytes, live_bytes);
+    for (const PlanUse& use : step.uses) {
+      if (plan_.buffers[use.buffer].kind == PlanBuffer::Kind::kConstant)
+        layer.constant_bytes += use.bytes;
+    }
+    return layer;
+  }
+
+  Layer Describe(int32_t in_subgraph, const std::vector<int32_t>& operators,
+                 const OperatorDescription& main) {
+    const SubgraphDescription& subgraph = model_.subgraphs[in_subgraph];
+    Layer layer{in_subgraph,
+                operators,
+                main.name,
+                ShapesText(subgraph, subgraph.operators[operators.front()].inputs),
+                ShapesText(subgraph, subgraph.operators[operators.back()].outputs),
+                BriefOptions(main, subgraph)};
+    for (const int32_t index : operators) {
+      if (covered_.emplace(in_subgraph, index).second)
+        layer.arithmetic += subgraph.operators[index].arithmetic;
+    }
+    return layer;
+  }
+
+  // Those that were folded, removed, or need no step.
+  void AddFreeOperators(int32_t entry_subgraph) {
+    std::set<int32_t> subgraphs = {entry_subgraph};
+    for (const auto& [subgraph, op] : covered_) subgraphs.insert(subgraph);
+    for (const int32_t subgraph : subgraphs) {
+      const std::vector<OperatorDescription>& operators = model_.subgraphs[subgraph].operators;
+      for (int32_t i = 0; i < std::ssize(operators); ++i) {
+        if (!covered_.contains({subgraph, i}))
+          layers_[{subgraph, i}] = Describe(subgraph, {i}, operators[i]);
+      }
+    }
+  }
+
+  const ModelDescription& model_;
+  const Plan& plan_;
+  PlannedModel* planned_;
+  std::map<Place, Layer> layers_;
+  std::set<Place> covered_;  // The operators that a layer stands for.
+};
+
+}  // namespace
+
+std::string Layer::Label() const {
+  if (operators.empty()) return {};
+  std::string label = OperatorLabel(subgraph, operators[0]);
+  for (size_t i = 1; i < operators.size(); ++i) {
+    const bool continues = operators[i] == operators[i - 1] + 1;
+    if (continues && i + 1 < operators.size() && operators[i + 1] == operators[i] + 1) continue;
+    label += fmt::format("{}{}", continues ? '-' : '+', operators[i]);
+  }
+  return label;
+}
+
+std::string Layer::Kernels() const {
+  std::vector<std::string> names;
+  for (const KernelCall& call : calls) {
+    if (std::ranges::find(names, call.kernel) == names.end()) names.push_back(call.kernel);
+  }
+  return fmt::format("{}", fmt::join(names, ", "));
+}
+
+const Layer* PlannedModel::Find(int32_t subgraph, int32_t key) const {
+  const auto place_of = [](const Layer& layer) { return Place(layer.subgraph, layer.key()); };
+  const Place wanted(key < 0 ? 0 : subgraph, key);
+  const auto found = std::ranges::lower_bound(layers, wanted, {}, place_of);
+  return found != layers.end() && place_of(*found) == wanted ? &*found : nullptr;
+}
+
+PlannedModel PlanModel(Bytes model, const ModelDescription& description,
+                       const CompileOptions& build) {
+  PlannedModel planned{build, PlanFor(model, build)};
+  LayerGatherer(description, &planned).Gather();
+  return planned;
+}
+
+}  // namespace sprat

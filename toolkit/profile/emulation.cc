@@ -1,0 +1,105 @@
+#include "toolkit/profile/emulation.h"
+
+#include <fmt/format.h>
+
+#include "boards/harness/job.h"
+#include "compiler/emit/emit_steps.h"
+#include "compiler/error.h"
+#include "toolkit/data/random_input.h"
+#include "toolkit/files/model_file.h"
+#include "toolkit/run/device_run.h"
+
+namespace sprat {
+namespace {
+
+// Each operator has two of the board's accounts: for its kernels, and for what follows them.
+class Accounts {
+ public:
+  explicit Accounts(const Model& model) {
+    uint32_t next = kInvokeAccount + 1;
+    for (uint32_t i = 0; i < model.subgraph_count(); ++i) {
+      first_.push_back(next + 2);  // Leaves room for operator -1.
+      next += 2 * (model.subgraph(i).operator_count() + 1);
+    }
+  }
+
+  uint32_t Of(const Layer& layer) const { return first_[layer.subgraph] + 2 * layer.key(); }
+
+  // The source of the hooks, which under boards/ cost nothing themselves.
+  std::string Hooks() const {
+    return fmt::format(R"(#include "boards/board.h"
+static const uint32_t kFirst[] = {{{}}};
+static uint32_t Account(int subgraph, int op) {{ return kFirst[op < 0 ? 0 : subgraph] + 2 * op; }}
+void model_layer_begin(int subgraph, int op) {{ board_meter(Account(subgraph, op)); }}
+void model_layer_end(int subgraph, int op) {{ board_meter(Account(subgraph, op) + 1); }}
+)",
+                       fmt::join(first_, ", "));
+  }
+
+ private:
+  std::vector<uint32_t> first_;
+};
+
+// Leaves out the code that calls the hooks.
+Work MeanWork(const Execution& execution, uint32_t account, uint64_t invocations) {
+  Work sum;
+  if (const auto found = execution.accounts.find(account); found != execution.accounts.end()) {
+    for (const auto& [function, work] : found->second) {
+      if (!function.starts_with("Hooked") && function != "Interpreter::Run") sum += work;
+    }
+  }
+  return {sum.instructions / invocations, sum.cycles / invocations};
+}
+
+std::vector<PortInfo> PortsOf(const std::vector<PlanPort>& planned) {
+  std::vector<PortInfo> ports;
+  ports.reserve(planned.size());
+  for (const PlanPort& port : planned) {
+    ports.push_back({.name = port.name,
+                     .type = port.type,
+                     .shape = ToDims(port.shape),
+                     .scale = port.scale,
+                     .zero_point = port.zero_point});
+  }
+  return ports;
+}
+
+}  // namespace
+
+EmulatedWork EmulateLayers(Bytes model, const PlannedModel& planned,
+                           const EmulationOptions& options) {
+  CompileOptions build = planned.build;
+  build.name = "model";
+  if (!BoardFor(build.target).emulated()) {
+    throw Error(
+        fmt::format("{} has no emulator; choose a core with --target", TargetName(build.target)));
+  }
+  const PlanEntry& entry = planned.plan.entries[0];
+  const Ports ports = {entry.subgraph, PortsOf(entry.inputs), PortsOf(entry.outputs)};
+  const std::vector<Array> inputs =
+      options.inputs.empty() ? RandomInputs(ports.inputs, 0) : options.inputs;
+  const Feed feed(inputs, ports, {});
+  const Accounts accounts(OpenModel(model));
+  const auto run = [&](bool hooked) {
+    build.layer_hooks = hooked;
+    GeneratedCode code = build.interpreter ? Compile(model, build) : EmitSteps(planned.plan, build);
+    if (hooked) code.files["boards/layer_hooks.c"] = accounts.Hooks();
+    return RunOnDevice({build.target, std::move(code), ports, feed, options.timeout_seconds,
+                        /*warm_up=*/!planned.initializers.empty()});
+  };
+
+  EmulatedWork work;
+  work.streams.resize(planned.streams.size());
+  const Execution hooked = run(true).execution;
+  for (const Layer& layer : planned.layers) {
+    work.layers.push_back(MeanWork(hooked, accounts.Of(layer), feed.invocations()));
+    work.total += work.layers.back();
+    if (layer.stream >= 0) {
+      work.streams[layer.stream] += MeanWork(hooked, accounts.Of(layer) + 1, feed.invocations());
+    }
+  }
+  if (!options.layers_only) work.total = run(false).cost.value_or(DeviceCost()).work;
+  return work;
+}
+
+}  // namespace sprat

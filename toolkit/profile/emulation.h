@@ -1,0 +1,32 @@
+// Counts each layer's work in QEMU.
+#ifndef TOOLKIT_PROFILE_EMULATION_H_
+#define TOOLKIT_PROFILE_EMULATION_H_
+
+#include <vector>
+
+#include "toolkit/data/array.h"
+#include "toolkit/emulator/firmware.h"
+#include "toolkit/plan/planned_model.h"
+
+namespace sprat {
+
+struct EmulationOptions {
+  std::vector<Array> inputs;  // If empty, seeded random values.
+  double timeout_seconds = kDefaultTimeoutSeconds;
+  // Saves a second run, and leaves the work between layers out of the total.
+  bool layers_only = false;
+};
+
+// Means over the invocations.
+struct EmulatedWork {
+  Work total;                 // Of the firmware as it ships, without hooks.
+  std::vector<Work> layers;   // For each of PlannedModel::layers: its kernels alone.
+  std::vector<Work> streams;  // For each of PlannedModel::streams: the work between its kernels.
+};
+
+EmulatedWork EmulateLayers(Bytes model, const PlannedModel& planned,
+                           const EmulationOptions& options);
+
+}  // namespace sprat
+
+#endif  // TOOLKIT_PROFILE_EMULATION_H_

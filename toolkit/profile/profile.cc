@@ -1,0 +1,142 @@
+#include "toolkit/profile/profile.h"
+
+#include <fmt/core.h>
+
+#include "compiler/error.h"
+#include "toolkit/inspect/wording.h"
+#include "toolkit/run/feed.h"
+
+namespace sprat {
+namespace {
+
+Cost CostOf(const Work& work) { return {static_cast<double>(work.cycles), work.instructions}; }
+
+void SumUp(Profile& profile) {
+  profile.total = profile.overhead;
+  for (const Cost& cost : profile.layers) profile.total.cycles += cost.cycles;
+}
+
+Profile Emulate(Bytes model, PlannedModel planned, const EmulationOptions& options) {
+  const EmulatedWork work = EmulateLayers(model, planned, options);
+  Profile profile{
+      std::move(planned), ProfileSource::kEmulated,
+      "instructions counted in QEMU, and cycles modelled from them at zero wait states"};
+  Work overhead = work.total;
+  for (const Work& layer : work.layers) {
+    profile.layers.push_back(CostOf(layer));
+    overhead.instructions -= std::min(layer.instructions, overhead.instructions);
+    overhead.cycles -= std::min(layer.cycles, overhead.cycles);
+  }
+  for (const Work& stream : work.streams) profile.streams.push_back(CostOf(stream));
+  profile.overhead = CostOf(overhead);
+  profile.total = CostOf(work.total);
+  return profile;
+}
+
+[[noreturn]] void WrongLog(const std::string& cause) {
+  throw Error(
+      fmt::format("the log is of another model or build: {}; give the options that the "
+                  "firmware was built with, such as --interpreter",
+                  cause));
+}
+
+Profile FromLog(PlannedModel planned, const ProfileLog& log, std::optional<double> clock_hz) {
+  Profile profile{std::move(planned), ProfileSource::kMeasured,
+                  fmt::format("measured on a board, as a mean over {} invocation{}",
+                              log.invocations, log.invocations == 1 ? "" : "s")};
+  double cycles_per_tick = 1;
+  if (log.ticks_per_second != 0) {
+    profile.in_ticks = !clock_hz;
+    profile.clock_hz = clock_hz.value_or(log.ticks_per_second);
+    cycles_per_tick = *profile.clock_hz / log.ticks_per_second;
+  }
+  const std::vector<Layer>& layers = profile.planned.layers;
+  profile.layers.resize(layers.size());
+  std::vector<bool> logged(layers.size());
+  for (const OperatorTime& time : log.times) {
+    if (profile.planned.initializers.contains(time.subgraph)) continue;
+    const Layer* layer = profile.planned.Find(time.subgraph, time.op_index);
+    if (layer == nullptr || (layer->calls.empty() && !profile.planned.has_control_flow)) {
+      WrongLog(fmt::format("it times operator {}, which this one does not run",
+                           OperatorLabel(time.subgraph, time.op_index)));
+    }
+    logged[layer - layers.data()] = true;
+    profile.layers[layer - layers.data()].cycles +=
+        static_cast<double>(time.ticks) * cycles_per_tick / log.invocations;
+  }
+  for (size_t i = 0; i < layers.size() && !profile.planned.has_control_flow; ++i) {
+    if (!logged[i] && !layers[i].calls.empty()) {
+      WrongLog(fmt::format("it lacks operator {}", layers[i].Label()));
+    }
+  }
+  SumUp(profile);
+  return profile;
+}
+
+CostTable CostsFor(const ProfileOptions& options) {
+  std::optional<CostTable> costs =
+      options.costs ? options.costs : BuiltInCostTable(options.build.target);
+  if (!costs) {
+    throw Error(fmt::format(
+        "Sprat has no cost table for {}; choose a core with --target, or give a table with --costs",
+        TargetName(options.build.target)));
+  }
+  return *std::move(costs);
+}
+
+}  // namespace
+
+std::optional<double> Profile::Seconds(const Cost& cost) const {
+  return clock_hz ? std::optional(cost.cycles / *clock_hz) : std::nullopt;
+}
+
+std::optional<double> Profile::Joules(const Cost& cost) const {
+  return clock_hz && watts ? std::optional(cost.cycles / *clock_hz * *watts) : std::nullopt;
+}
+
+Profile Predict(PlannedModel planned, const CostTable& costs) {
+  Profile profile{std::move(planned), ProfileSource::kPredicted,
+                  fmt::format("predicted from a cost table: {}", costs.name)};
+  for (const Layer& layer : profile.planned.layers) {
+    Cost& cost = profile.layers.emplace_back();
+    for (const KernelCall& call : layer.calls) {
+      cost.cycles += costs.CyclesOf(call);
+      cost.rough |= costs.IsRough(call);
+    }
+  }
+  profile.overhead.cycles = costs.CyclesOf(profile.planned.dispatch);
+  for (const KernelCall& stream : profile.planned.streams)
+    profile.overhead.cycles += costs.CyclesOf(stream);
+  profile.partial = profile.planned.has_control_flow;
+  SumUp(profile);
+  return profile;
+}
+
+Profile ProfileModel(Bytes model, const ProfileOptions& options) {
+  if ((options.costs ? 1 : 0) + (options.emulation ? 1 : 0) + (options.log ? 1 : 0) > 1) {
+    throw Error("choose one source of cycles: --costs, --emulate or --log");
+  }
+  if (options.watts && !options.clock_hz && !(options.log && options.log->ticks_per_second != 0)) {
+    throw Error("energy follows from time: give --clock with --power");
+  }
+  CompileOptions build = options.build;
+  if (options.emulation && !options.emulation->inputs.empty()) {
+    build.input_shapes =
+        Feed(options.emulation->inputs, StoredPorts(model, build.signature), build.input_shapes)
+            .input_shapes();
+  }
+  PlannedModel planned = PlanModel(model, DescribeModel(model, build.input_shapes), build);
+  Profile profile;
+  if (options.emulation) {
+    profile = Emulate(model, std::move(planned), *options.emulation);
+  } else if (options.log) {
+    profile = FromLog(std::move(planned), *options.log, options.clock_hz);
+  } else {
+    profile = Predict(std::move(planned), CostsFor(options));
+  }
+  if (options.clock_hz) profile.clock_hz = options.clock_hz;
+  profile.watts = options.watts;
+  return profile;
+}
+
+}  // namespace sprat

@@ -1,0 +1,65 @@
+// `sprat profile`: what each layer costs, from one of three sources.
+#ifndef TOOLKIT_PROFILE_PROFILE_H_
+#define TOOLKIT_PROFILE_PROFILE_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "toolkit/cost/cost_table.h"
+#include "toolkit/plan/planned_model.h"
+#include "toolkit/profile/emulation.h"
+#include "toolkit/profile/profile_log.h"
+
+namespace sprat {
+
+enum class ProfileSource : uint8_t { kPredicted, kEmulated, kMeasured };
+
+struct ProfileOptions {
+  CompileOptions build;
+  // With neither `emulation` nor `log`, cycles are predicted: by default from the target's table.
+  std::optional<CostTable> costs;
+  std::optional<EmulationOptions> emulation;
+  std::optional<ProfileLog> log;
+  std::optional<double> clock_hz;
+  std::optional<double> watts;  // While the model runs.
+};
+
+struct Cost {
+  double cycles = 0;
+  std::optional<uint64_t> instructions;  // If emulated.
+  bool rough = false;                    // Predicted without a formula for the kernel.
+};
+
+// Costs are for one invocation.
+struct Profile {
+  std::optional<double> Seconds(const Cost& cost) const;
+  std::optional<double> Joules(const Cost& cost) const;
+
+  PlannedModel planned;
+  ProfileSource source = ProfileSource::kPredicted;
+  std::string source_text;
+  std::vector<Cost> layers;   // For each of `planned.layers`.
+  std::vector<Cost> streams;  // The work of each of `planned.streams`, if emulated.
+  Cost overhead;              // All the work between kernels.
+  Cost total;
+  // Loops or branches were counted once each.
+  bool partial = false;
+  // "Cycles" are those of a timer, whose rate is `clock_hz`.
+  bool in_ticks = false;
+  std::optional<double> clock_hz;
+  std::optional<double> watts;
+};
+
+// Throws Error.
+Profile ProfileModel(Bytes model, const ProfileOptions& options);
+Profile Predict(PlannedModel planned, const CostTable& costs);
+
+Json ToJson(const Profile& profile);
+std::string ToText(const Profile& profile);
+std::string ToCsv(const Profile& profile);
+
+}  // namespace sprat
+
+#endif  // TOOLKIT_PROFILE_PROFILE_H_

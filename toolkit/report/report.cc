@@ -1,0 +1,125 @@
+#include "toolkit/report/report.h"
+
+#include "compiler/embedded_files.h"
+#include "compiler/error.h"
+#include "toolkit/inspect/wording.h"
+#include "toolkit/profile/profile.h"
+#include "toolkit/report/arena_map.h"
+
+namespace sprat {
+namespace {
+
+constexpr int kDataVersion = 1;
+
+// Operators, and for each the nodes that it reads from. The subgraph's inputs come first.
+Json GraphJson(const SubgraphDescription& subgraph, int32_t index) {
+  Json::List nodes;
+  std::vector<int64_t> producers(subgraph.tensors.size(), -1);
+  const auto add = [&](Json node, const std::vector<int32_t>& inputs,
+                       const std::vector<int32_t>& outputs) {
+    Json::List sources;
+    for (const int32_t tensor : inputs) {
+      if (tensor >= 0 && producers[tensor] >= 0) sources.emplace_back(producers[tensor]);
+    }
+    for (const int32_t tensor : outputs) {
+      // Edges from variables' handles would tangle the picture.
+      if (tensor >= 0 && subgraph.tensors[tensor].type != DataType::kResource)
+        producers[tensor] = std::ssize(nodes);
+    }
+    nodes.push_back(node.Set("from", std::move(sources)));
+  };
+  const auto port = [&](const char* name, int32_t tensor) {
+    return Json::Object{{"name", name},
+                        {"shape", ShapeText(subgraph.tensors[tensor].shape)},
+                        {"detail", subgraph.tensors[tensor].name}};
+  };
+  for (const int32_t input : subgraph.inputs) add(port("input", input), {}, {input});
+  for (int32_t i = 0; i < std::ssize(subgraph.operators); ++i) {
+    const OperatorDescription& op = subgraph.operators[i];
+    if (op.code == Op::kVarHandle) continue;
+    add(Json::Object{{"op", i},
+                     {"name", op.name},
+                     {"shape", ShapesText(subgraph, op.outputs)},
+                     {"detail", BriefOptions(op, subgraph)}},
+        op.inputs, op.outputs);
+  }
+  for (const int32_t output : subgraph.outputs) add(port("output", output), {output}, {});
+  return Json::Object{{"subgraph", index}, {"name", subgraph.name}, {"nodes", std::move(nodes)}};
+}
+
+Json VerdictJson(const CheckResult& check) {
+  Json verdict = ToJson(check);
+  const std::optional<CostTable> costs = BuiltInCostTable(check.target);
+  if (check.planned && costs)
+    verdict.Set("predicted_cycles", Predict(*check.planned, *costs).total.cycles);
+  return verdict;
+}
+
+void AddBuild(Bytes model, const PlannedModel& planned, const ReportOptions& options, Json& data) {
+  const std::optional<CostTable> costs = BuiltInCostTable(options.build.target);
+  if (!costs) throw Error("a report needs a core as its target, such as cortex-m4");
+  Profile profile =
+      options.emulate
+          ? ProfileModel(model, {.build = options.build, .emulation = EmulationOptions()})
+          : Predict(planned, *costs);
+  profile.clock_hz = options.clock_hz;
+  data.Set("profile", ToJson(profile));
+  if (!options.build.interpreter) data.Set("arena", ArenaMap(planned));
+}
+
+std::string_view Asset(const std::string& name) {
+  return FindEmbeddedFile("toolkit/assets/report/" + name)->text;
+}
+
+}  // namespace
+
+Json ReportData(Bytes model, const ReportOptions& options) {
+  const ModelDescription description = DescribeModel(model, options.build.input_shapes);
+  Json data = Json::Object{{"version", kDataVersion},
+                           {"title", options.title},
+                           {"target", TargetName(options.build.target)},
+                           {"file_bytes", description.file_bytes},
+                           {"inputs", Json::ListOf(description.ports.inputs)},
+                           {"outputs", Json::ListOf(description.ports.outputs)},
+                           {"arithmetic", ToJson(description.subgraphs[0].arithmetic)},
+                           {"ram_limit", options.limits.ram_bytes},
+                           {"flash_limit", options.limits.flash_bytes}};
+  Json::List graphs;
+  for (int32_t i = 0; i < std::ssize(description.subgraphs); ++i)
+    graphs.push_back(GraphJson(description.subgraphs[i], i));
+  data.Set("graphs", std::move(graphs));
+
+  Json::List verdicts;
+  for (int i = 0; i < kTargetCount; ++i) {
+    CheckOptions check_options = {options.build, options.limits, /*build_firmware=*/false};
+    const Target target = check_options.build.target = static_cast<Target>(i);
+    if (!BoardFor(target).emulated() && target != options.build.target) continue;
+    const CheckResult check = CheckModel(model, description, check_options);
+    verdicts.push_back(VerdictJson(check));
+    if (target == options.build.target && check.planned)
+      AddBuild(model, *check.planned, options, data);
+  }
+  data.Set("verdicts", std::move(verdicts));
+  return data;
+}
+
+std::string RenderReport(const Json& data) {
+  // Without a '<', no name can end the element that holds the data.
+  std::string safe_data;
+  for (const char c : data.Dump(/*indent=*/false))
+    safe_data += c == '<' ? "\\u003c" : std::string(1, c);
+  std::string script;
+  for (const char* name : {"dom.js", "graph.js", "charts.js", "tables.js", "page.js"})
+    script += Asset(name);
+
+  std::string page(Asset("page.html"));
+  const auto fill = [&page](std::string_view mark, std::string_view text) {
+    page.replace(page.find(mark), mark.size(), text);
+  };
+  fill("{{style}}", Asset("style.css"));
+  fill("{{script}}", script);
+  fill("{{data}}", safe_data);
+  return page;
+}
+
+}  // namespace sprat

@@ -1,1 +1,0 @@
-#include "compiler/interpreter_options.h"
