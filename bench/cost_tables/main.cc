@@ -5,6 +5,7 @@
 
 #include <cstdio>
 #include <map>
+#include <span>
 
 #include "bench/cost_tables/random_layers.h"
 #include "compiler/error.h"
@@ -12,6 +13,7 @@
 #include "compiler/plan/lower.h"
 #include "sprat/operators.h"
 #include "toolkit/cost/fit.h"
+#include "toolkit/data/random_input.h"
 #include "toolkit/files/file.h"
 #include "toolkit/text/names.h"
 
@@ -19,17 +21,27 @@ namespace sprat {
 namespace {
 
 constexpr uint32_t kCandidates = 3000;
-constexpr size_t kLayersPerFirmware = 250;
-constexpr uint32_t kChains = 10;
+constexpr size_t kLayersPerFirmware = 200;
+constexpr uint32_t kChains = 6;
 // The int8 layers with weights take most of a model's time, and their kernels have the most paths.
-constexpr int kSamplesPerMainKernel = 120;
+constexpr int kSamplesPerMainKernel = 100;
 constexpr int kSamplesPerOtherKernel = 20;
 
-bool IsMainLayer(const Graph& layer) {
+constexpr int kLargeLayersPerKernel = 28;
+constexpr int64_t kLargeLayerMacs = 150000;
+
+// The layer is run only while its kernel has fewer samples than this.
+int SamplesWanted(const Graph& layer) {
   const Subgraph& subgraph = layer.subgraphs[0];
-  const Op op = subgraph.operators[0].code;
-  return subgraph.tensors[subgraph.inputs[0]].type == DataType::kInt8 &&
-         (op == Op::kConv2d || op == Op::kDepthwiseConv2d || op == Op::kFullyConnected);
+  const GraphOperator& op = subgraph.operators[0];
+  const bool has_weights =
+      op.code == Op::kConv2d || op.code == Op::kDepthwiseConv2d || op.code == Op::kFullyConnected;
+  if (!has_weights || subgraph.tensors[op.inputs[0]].type != DataType::kInt8)
+    return kSamplesPerOtherKernel;
+  const GraphTensor& output = subgraph.tensors[op.outputs[0]];
+  const int64_t macs =
+      subgraph.tensors[op.inputs[1]].elements() * output.elements() / output.shape.back();
+  return macs > kLargeLayerMacs ? kLargeLayersPerKernel : kSamplesPerMainKernel;
 }
 
 struct Candidate {
@@ -46,18 +58,32 @@ const std::vector<Candidate>& Candidates() {
   return candidates;
 }
 
+// An input whose zero point is the least value follows a ReLU, which is taken to zero half of it.
+std::vector<Array> UsualInputs(Bytes model) {
+  const std::vector<PortInfo> ports = StoredPorts(model).inputs;
+  std::vector<Array> inputs = RandomInputs(ports, 0);
+  for (size_t i = 0; i < ports.size(); ++i) {
+    if (ports[i].zero_point != INT8_MIN) continue;
+    for (char& value : inputs[i].data)
+      value = static_cast<char>(INT8_MIN + std::max<int>(static_cast<int8_t>(value), 0));
+  }
+  return inputs;
+}
+
 class Sampler {
  public:
   // Runs candidates whose kernel is still short of samples, so that rare kernels get their share.
-  void AddLayers(const CompileOptions& build) {
+  void AddLayers(const CompileOptions& build, size_t candidates) {
+    // The compiler elides some of the steps that were asked for, so count those that ran.
+    std::map<std::string, int> counts;
+    for (const CostSample& sample : samples_) ++counts[sample.calls[0].kernel];
     Graph batch;
-    for (const auto& [layer, file] : Candidates()) {
+    for (const auto& [layer, file] : std::span(Candidates()).first(candidates)) {
       const std::string kernel = KernelFor(file, build);
-      const int wanted = IsMainLayer(layer) ? kSamplesPerMainKernel : kSamplesPerOtherKernel;
-      if (kernel.empty() || counts_[kernel] >= wanted) continue;
-      ++counts_[kernel];
+      if (kernel.empty() || counts[kernel] >= SamplesWanted(layer)) continue;
+      ++counts[kernel];
       AddBeside(layer, batch);
-      if (batch.subgraphs[0].operators.size() == kLayersPerFirmware)
+      if (batch.subgraphs[0].operators.size() >= kLayersPerFirmware)
         Measure(std::exchange(batch, {}), build);
     }
     if (!batch.subgraphs.empty()) Measure(batch, build);
@@ -87,13 +113,12 @@ class Sampler {
 
   void Measure(const Graph& graph, const CompileOptions& build, bool layers_only = true) {
     const std::vector<uint8_t> file = WriteGraph(graph);
-    const Profile profile =
-        ProfileModel({file.data(), file.size()},
-                     {.build = build, .emulation = EmulationOptions{.layers_only = layers_only}});
+    const Bytes model(file.data(), file.size());
+    const EmulationOptions emulation = {.inputs = UsualInputs(model), .layers_only = layers_only};
+    const Profile profile = ProfileModel(model, {.build = build, .emulation = emulation});
     for (CostSample& sample : SamplesOf(profile)) samples_.push_back(std::move(sample));
   }
 
-  std::map<std::string, int> counts_;
   std::vector<CostSample> samples_;
 };
 
@@ -115,13 +140,13 @@ void FitTarget(Target target, const std::filesystem::path& folder) {
   for (const bool interpreter : {false, true}) {
     CompileOptions build = plain;
     build.interpreter = interpreter;
-    sampler.AddLayers(build);
+    sampler.AddLayers(build, interpreter ? kCandidates / 2 : kCandidates);
     sampler.AddChain(0, build);
   }
   for (const Goal goal : {Goal::kRam, Goal::kFlash}) {
     CompileOptions build = plain;
     build.goal = goal;
-    sampler.AddLayers(build);
+    sampler.AddLayers(build, kCandidates / 8);
   }
   for (uint32_t seed = 0; seed < kChains; ++seed)
     sampler.AddStream(seed, {.target = target, .goal = Goal::kRam});

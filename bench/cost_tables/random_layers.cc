@@ -25,23 +25,22 @@ class LayerMaker {
   }
 
   Graph Layer() {
-    const int kind = random_.Int(0, 19);
-    if (kind == 0) m_.Output(LargeConvolution());
-    if (kind > 0 && kind < 9) m_.Output(Convolution(/*depthwise=*/false));
-    if (kind >= 9 && kind < 14) m_.Output(Convolution(/*depthwise=*/true));
-    if (kind == 14) m_.Output(FullyConnected());
-    if (kind == 15) m_.Output(Pool());
-    if (kind > 15) m_.Output(Other());
+    const int kind = random_.Int(0, 23);
+    if (kind == 0) m_.Output(LargeSpatial());
+    if (kind >= 1 && kind < 4) m_.Output(LargeShallow());
+    if (kind >= 4 && kind < 12) m_.Output(Convolution(/*depthwise=*/false));
+    if (kind >= 12 && kind < 17) m_.Output(Convolution(/*depthwise=*/true));
+    if (kind == 17) m_.Output(FullyConnected());
+    if (kind == 18) m_.Output(Pool());
+    if (kind > 18) m_.Output(Other());
     return m_.graph();
   }
 
   Graph Chain() {
     type_ = DataType::kInt8;
-    int x = Input({1, random_.Int(12, 40), random_.Int(3, 16), random_.Pick({1, 3, 4})});
-    for (int blocks = random_.Int(1, 3); blocks > 0; --blocks) {
-      const int size = random_.Pick({1, 3});
-      x = Finish(
-          m_.Conv(x, {.filters = random_.Pick({12, 16, 24, 32}), .height = size, .width = size}));
+    int x = Input({1, random_.Int(30, 60), random_.Int(6, 12), random_.Pick({1, 3, 4})});
+    for (int blocks = random_.Int(1, 2); blocks > 0; --blocks) {
+      x = Finish(m_.Conv(x, {.filters = random_.Pick({16, 24, 32})}));
       x = Finish(m_.Depthwise(x, {.height = 3, .width = 3, .stride = random_.Int(1, 2)}));
       x = Finish(m_.Conv(x, {.filters = random_.Pick({4, 8})}));
     }
@@ -74,8 +73,24 @@ class LayerMaker {
     return m_.Input({type_, std::move(shape), AnyQuantization()});
   }
 
+  // Trained weights have a bell's shape, and some kernels are faster on small ones.
+  void NarrowWeights(int output) {
+    constexpr float kUniformDeviation = 73;
+    const int deviation = random_.Int(15, 55);
+    GraphTensor& filter = m_.tensor(m_.Producer(output).inputs[1]);
+    std::vector<int8_t> weights(filter.data.size());
+    for (int8_t& weight : weights) {
+      int sum = 0;
+      for (int i = 0; i < 3; ++i) sum += random_.Int(-deviation, deviation);
+      weight = static_cast<int8_t>(std::clamp(sum, -127, 127));
+    }
+    filter.data = Blob::Of(weights);
+    m_.tensor(output).quantization.scales[0] *= static_cast<float>(deviation) / kUniformDeviation;
+  }
+
   // Gives a layer with weights a usual activation, and now and then an unusual scale.
   int Finish(int output) {
+    if (type_ == DataType::kInt8 && !random_.OneIn(4)) NarrowWeights(output);
     if (random_.OneIn(3)) return output;
     m_.Producer(output).options.Set("fused_activation_function",
                                     random_.OneIn(5) ? "RELU6" : "RELU");
@@ -83,6 +98,17 @@ class LayerMaker {
     GraphQuantization& quantization = m_.tensor(output).quantization;
     if (!random_.OneIn(6)) quantization.zero_points = {-128};
     if (random_.OneIn(8)) quantization.scales[0] *= random_.Pick({1e-3F, 0.03F, 30.0F, 1e3F});
+    return output;
+  }
+
+  // Training leaves some channels with almost no weights and a huge bias.
+  int WithOddChannel(int output) {
+    const std::vector<int32_t> inputs = m_.Producer(output).inputs;
+    std::vector<int32_t> bias = m_.tensor(inputs[2]).data.As<int32_t>();
+    bias[0] = 1 << 24;
+    m_.tensor(inputs[2]).data = Blob::Of(bias);
+    for (const int32_t constant : {inputs[1], inputs[2]})
+      m_.tensor(constant).quantization.scales[0] *= 1e-3F;
     return output;
   }
 
@@ -124,17 +150,33 @@ class LayerMaker {
         1, std::min(MostMacs() / (taps * depth * spec.filters), 2 * kMostElements / outputs));
     const int x = ImageFor(
         spec, random_.OneIn(2) ? random_.Int(1, most_pixels) : Size(1, most_pixels), depth);
+    if (depthwise && type_ == DataType::kInt8 && random_.OneIn(5))
+      return Finish(WithOddChannel(m_.Depthwise(x, spec)));
     return Finish(depthwise ? m_.Depthwise(x, spec) : m_.Conv(x, spec));
   }
 
   // Some kernels are chosen only for a layer that is worth their flash.
-  int LargeConvolution() {
+  int LargeSpatial() {
     type_ = DataType::kInt8;
-    const int depth = 4 * Size(1, 6);
-    const int width = 4 * Size(2, 8);
-    const int x = Input({1, std::min(random_.Int(150, 450) / width, 40), width, depth});
-    return Finish(
-        m_.Conv(x, {.filters = 4 * Size(2, std::min(6, 48 / depth + 1)), .height = 3, .width = 3}));
+    const int depth = 4 * random_.Int(2, 6);
+    const int width = random_.OneIn(4) ? random_.Int(14, 40) : 8 * random_.Int(2, 6);
+    const int x = Input({1, random_.Int(500, 800) / width, width, depth});
+    return Finish(m_.Conv(x, {.filters = 4 * Size(1, 64 / depth + 1), .height = 3, .width = 3}));
+  }
+
+  // The same, with many outputs of up to 128 products each.
+  int LargeShallow() {
+    type_ = DataType::kInt8;
+    const Filter filter = random_.OneIn(3) ? AnyFilter(false) : Filter{1, 1};
+    const int taps = filter.height * filter.width;
+    const int depth = taps > 1
+                          ? Size(1, std::max(64 / taps, 1))
+                          : random_.Pick({16, 32, 48, 64, 128, 128}) - 8 * random_.Pick({0, 0, 1});
+    const LayerSpec spec = {.filters = 8 * Size(1, 12),
+                            .height = filter.height,
+                            .width = filter.width,
+                            .stride = taps > 1 ? random_.Int(1, 2) : 1};
+    return Finish(m_.Conv(ImageFor(spec, random_.Int(1100, 2200) / spec.filters, depth), spec));
   }
 
   int FullyConnected() {
@@ -164,7 +206,7 @@ class LayerMaker {
     const int height = Size(2, 12);
     const int width = Size(1, std::clamp(kMostElements / 3 / (channels * height), 1, 16));
     const int x = Input({1, height, width, channels});
-    switch (random_.Int(0, 8)) {
+    switch (random_.Int(0, 9)) {
       case 0:
       case 1:
         return m_.Add(random_.Pick({Op::kAdd, Op::kAdd, Op::kAdd, Op::kSub, Op::kMul}),
@@ -182,9 +224,19 @@ class LayerMaker {
         return m_.Pad(x, {0, 0, random_.Int(0, 2), 1, random_.Int(0, 2), 1, 0, 0});
       case 7:
         return m_.Concatenate({x, m_.Input(m_.Like(x))}, random_.Pick({1, 3}));
+      case 8:
+        return Exchange(Input({1, Size(1, 32), 1, 4 * Size(2, 24)}));
       default:
         return random_.OneIn(2) ? m_.Slice(x, 1, 1, height) : m_.Slice(x, 3, 0, (channels + 1) / 2);
     }
+  }
+
+  // Stores its input, and gives the one before.
+  int Exchange(int x) {
+    const int handle = m_.VariableHandle("state" + std::to_string(random_.Int(0, 1 << 30)));
+    const int previous = m_.ReadVariable(handle, m_.Like(x));
+    m_.AssignVariable(handle, x);
+    return previous;
   }
 
   // An operator whose results are from 0 to 1.

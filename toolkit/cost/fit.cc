@@ -74,7 +74,8 @@ Names KernelTerms() {
   Names terms = Products(Products(places, channels), depths);
   terms[0] = "calls";
   for (const char* size : {"bytes_written", "bytes_read", "bytes_written/4", "bytes_written/16",
-                           "bytes_written%4", "bytes_written%16", "macs", "nonlinear"}) {
+                           "bytes_written%4", "bytes_written%16", "macs", "nonlinear",
+                           "pixels * extra_constant_bytes", "pixels/2 * extra_constant_bytes"}) {
     terms.emplace_back(size);
   }
   return terms;
@@ -90,6 +91,7 @@ const Names kConditions = {"is_1x1",
                            "is_column",
                            "!is_column",
                            "is_dilated",
+                           "!is_rectified",
                            "!input_channels%4",
                            "!input_channels%8",
                            "!input_channels%16",
@@ -98,7 +100,10 @@ const Names kConditions = {"is_1x1",
                            "!bytes_written%4",
                            "!border_pixels"};
 
-// Rows are divided by their cycles, so that the error is relative.
+// The error that counts is relative, with a little more weight on the large layers, which decide a
+// model's total.
+double Importance(const CostSample& sample) { return std::pow(sample.cycles, 0.2); }
+
 Formula FitFormula(const Names& names, const Samples& samples) {
   std::vector<Term> terms;
   std::vector<Column> columns;
@@ -109,7 +114,7 @@ Formula FitFormula(const Names& names, const Samples& samples) {
     for (const CostSample* sample : samples) {
       double sum = 0;
       for (const KernelCall& call : sample->calls) sum += call.times * term.Of(call.workload);
-      column.push_back(sum / sample->cycles);
+      column.push_back(sum / sample->cycles * Importance(*sample));
     }
     const size_t witnesses = column.size() - std::ranges::count(column, 0.0);
     if (witnesses < std::min(kLeastWitnesses, samples.size()) || !seen.insert(column).second)
@@ -117,9 +122,11 @@ Formula FitFormula(const Names& names, const Samples& samples) {
     terms.push_back(term);
     columns.push_back(std::move(column));
   }
+  Column wanted;
+  for (const CostSample* sample : samples) wanted.push_back(Importance(*sample));
   Formula formula;
   const size_t most_terms = std::clamp<size_t>(samples.size() / kSamplesPerTerm, 2, kMostTerms);
-  for (const auto& [index, price] : FitSparse(columns, Column(samples.size(), 1), most_terms)) {
+  for (const auto& [index, price] : FitSparse(columns, wanted, most_terms)) {
     formula.prices.emplace_back(terms[index], price);
   }
   return formula;
@@ -127,8 +134,14 @@ Formula FitFormula(const Names& names, const Samples& samples) {
 
 Formula FitKernel(const Samples& samples) {
   Names terms = KernelTerms();
-  Names chosen = {"calls", "pixels", "pixels * channels", "pixels * depth",
-                  "pixels * channels * depth"};
+  Names chosen = {"calls",
+                  "pixels",
+                  "pixels * channels",
+                  "pixels * depth",
+                  "pixels * channels * depth",
+                  "channels/8 * depth",
+                  "input_pixels * input_channels",
+                  "bytes_written"};
   for (const auto& [term, price] : FitFormula(terms, samples).prices) chosen.push_back(term.text());
   for (std::string& term : Products(chosen, kConditions)) terms.push_back(std::move(term));
   return FitFormula(terms, samples);
@@ -209,6 +222,9 @@ std::map<std::string, Formula> FitKernelCosts(const std::vector<CostSample>& sam
       formulas[kernel] = FitFormula(kDriverTerms, group);
     } else if (group.size() >= 2 * kSamplesPerTerm) {
       formulas[kernel] = FitKernel(group);
+    } else if (group.size() >= 2) {
+      formulas[kernel] =
+          FitFormula({"calls", "pixels * channels", "pixels * channels * depth"}, group);
     }
   }
   return formulas;

@@ -143,6 +143,12 @@ std::map<size_t, double> FitSparse(const std::vector<Column>& columns, const Col
     if (better) best = std::move(other);
     return better;
   };
+  // Two terms may pay together where neither does alone, so look past the first that does not.
+  Solution ahead = best;
+  for (size_t i = 1; i < 2 * most_terms && ahead.chosen.size() < most_terms; ++i) {
+    ahead = search.Grow(ahead);
+    take_if_better(ahead);
+  }
   for (bool improved = true; improved;) {
     improved = false;
     while (best.chosen.size() < most_terms && take_if_better(search.Grow(best))) improved = true;

@@ -12,11 +12,13 @@
 namespace sprat {
 namespace {
 
+// clang-format off
 constexpr std::string_view kSizeNames[] = {
-    "calls",         "macs",           "multiplies", "adds",        "nonlinear",     "bytes_read",
-    "bytes_written", "rows",           "columns",    "pixels",      "border_pixels", "input_pixels",
-    "channels",      "input_channels", "depth",      "filter_rows", "row_depth",     "taps",
-    "inside_taps",   "is_1x1",         "is_3x3",     "is_column",   "is_strided",    "is_dilated"};
+    "calls", "macs", "multiplies", "adds", "nonlinear", "bytes_read", "bytes_written",
+    "extra_constant_bytes", "is_rectified", "rows", "columns", "pixels", "border_pixels",
+    "input_pixels", "channels", "input_channels", "depth", "filter_rows", "row_depth", "taps",
+    "inside_taps", "is_1x1", "is_3x3", "is_column", "is_strided", "is_dilated"};
+// clang-format on
 static_assert(std::size(kSizeNames) == static_cast<size_t>(Size::kCount));
 
 struct Axis {

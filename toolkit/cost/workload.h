@@ -21,6 +21,8 @@ enum class Size : uint8_t {
   kNonlinear,
   kBytesRead,
   kBytesWritten,
+  kExtraConstantBytes,
+  kIsRectified,
   kRows,
   kColumns,
   kPixels,

@@ -1,6 +1,7 @@
 #include "toolkit/plan/step_calls.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <tuple>
 
@@ -28,7 +29,7 @@ class StepSizer {
       const PlanBuffer::Kind kind = plan.buffers[use.buffer].kind;
       if (kind == PlanBuffer::Kind::kScratch) continue;
       if (use.writes()) written_ += use.bytes;
-      if (!use.writes() && kind != PlanBuffer::Kind::kConstant) read_ += use.bytes;
+      if (!use.writes()) (kind == PlanBuffer::Kind::kConstant ? constants_ : read_) += use.bytes;
     }
     if (op_ == nullptr) return;
     const SubgraphDescription& subgraph = model.subgraphs[step.subgraph];
@@ -56,6 +57,10 @@ class StepSizer {
       SetRows(sizes);
     }
     if (op_ != nullptr && output_ != nullptr) SetArithmetic(sizes);
+    const double usual_constants = sizes[kChannels] * (4 * std::ceil(sizes[kDepth] / 4) + 16);
+    sizes[kExtraConstantBytes] = std::max(constants_ - usual_constants, 0.0);
+    sizes[kIsRectified] =
+        input_ != nullptr && input_->quantization.zero_point() == INT8_MIN ? 1 : 0;
     return call;
   }
 
@@ -118,6 +123,7 @@ class StepSizer {
   const TensorDescription* input_ = nullptr;
   const TensorDescription* filter_ = nullptr;
   const TensorDescription* output_ = nullptr;
+  double constants_ = 0;
   double read_ = 0;
   double written_ = 0;
 };

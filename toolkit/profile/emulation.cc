@@ -12,6 +12,8 @@
 namespace sprat {
 namespace {
 
+constexpr std::string_view kInterpreterLoop = "Interpreter::Run";
+
 // Each operator has two of the board's accounts: for its kernels, and for what follows them.
 class Accounts {
  public:
@@ -45,7 +47,7 @@ Work MeanWork(const Execution& execution, uint32_t account, uint64_t invocations
   Work sum;
   if (const auto found = execution.accounts.find(account); found != execution.accounts.end()) {
     for (const auto& [function, work] : found->second) {
-      if (!function.starts_with("Hooked") && function != "Interpreter::Run") sum += work;
+      if (!function.starts_with("Hooked") && function != kInterpreterLoop) sum += work;
     }
   }
   return {sum.instructions / invocations, sum.cycles / invocations};
@@ -91,14 +93,20 @@ EmulatedWork EmulateLayers(Bytes model, const PlannedModel& planned,
   EmulatedWork work;
   work.streams.resize(planned.streams.size());
   const Execution hooked = run(true).execution;
+  work.between = MeanWork(hooked, kInvokeAccount, feed.invocations());
   for (const Layer& layer : planned.layers) {
     work.layers.push_back(MeanWork(hooked, accounts.Of(layer), feed.invocations()));
-    work.total += work.layers.back();
-    if (layer.stream >= 0) {
-      work.streams[layer.stream] += MeanWork(hooked, accounts.Of(layer) + 1, feed.invocations());
+    const Work after = MeanWork(hooked, accounts.Of(layer) + 1, feed.invocations());
+    work.between += after;
+    if (layer.stream >= 0) work.streams[layer.stream] += after;
+  }
+  // The interpreter's loop does more when it has an observer, so it is measured without one.
+  if (build.interpreter && !options.layers_only) {
+    const DeviceCost plain = run(false).cost.value_or(DeviceCost());
+    for (const auto& [function, done] : plain.functions) {
+      if (function == kInterpreterLoop) work.between += done;
     }
   }
-  if (!options.layers_only) work.total = run(false).cost.value_or(DeviceCost()).work;
   return work;
 }
 

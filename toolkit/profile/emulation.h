@@ -13,13 +13,13 @@ namespace sprat {
 struct EmulationOptions {
   std::vector<Array> inputs;  // If empty, seeded random values.
   double timeout_seconds = kDefaultTimeoutSeconds;
-  // Saves a second run, and leaves the work between layers out of the total.
+  // Saves a second run of the interpreter, and leaves out the work of its loop.
   bool layers_only = false;
 };
 
 // Means over the invocations.
 struct EmulatedWork {
-  Work total;                 // Of the firmware as it ships, without hooks.
+  Work between;               // All that is not in a kernel.
   std::vector<Work> layers;   // For each of PlannedModel::layers: its kernels alone.
   std::vector<Work> streams;  // For each of PlannedModel::streams: the work between its kernels.
 };

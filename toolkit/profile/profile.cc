@@ -21,15 +21,14 @@ Profile Emulate(Bytes model, PlannedModel planned, const EmulationOptions& optio
   Profile profile{
       std::move(planned), ProfileSource::kEmulated,
       "instructions counted in QEMU, and cycles modelled from them at zero wait states"};
-  Work overhead = work.total;
+  Work total = work.between;
   for (const Work& layer : work.layers) {
     profile.layers.push_back(CostOf(layer));
-    overhead.instructions -= std::min(layer.instructions, overhead.instructions);
-    overhead.cycles -= std::min(layer.cycles, overhead.cycles);
+    total += layer;
   }
   for (const Work& stream : work.streams) profile.streams.push_back(CostOf(stream));
-  profile.overhead = CostOf(overhead);
-  profile.total = CostOf(work.total);
+  profile.overhead = CostOf(work.between);
+  profile.total = CostOf(total);
   return profile;
 }
 
