@@ -2,6 +2,7 @@
 
 #include <map>
 #include <unordered_map>
+#include <utility>
 
 #include "sprat/kernels/reference/jump.h"
 #include "sprat/load/loader.h"
@@ -39,7 +40,11 @@ class LoadWatcher final : public Observer {
     std::vector<std::string> names;  // For each use.
   };
 
-  void OnOperatorBegin(OpContext& op) override { operators_.push_back(&op); }
+  void OnOperatorBegin(OpContext& op) override {
+    operators_.push_back(&op);
+    newest_ = nullptr;
+    early_notes_.clear();
+  }
   void OnOperatorPrepared(OpContext& /*op*/, const Registration& /*chosen*/) override {
     operators_.pop_back();
   }
@@ -48,12 +53,13 @@ class LoadWatcher final : public Observer {
                    uint32_t /*clock*/) override {
     newest_ = &steps[info.id];
     newest_->step = {.kernel = kernel, .subgraph = info.subgraph, .operators = {info.op_index}};
+    newest_->step.notes = std::exchange(early_notes_, {});
     newest_->params = static_cast<const uint8_t*>(info.params);
     newest_->params_bytes = params_bytes;
   }
 
   void OnParameter(const char* name, double value) override {
-    if (newest_ != nullptr) newest_->step.notes.emplace_back(name, value);
+    (newest_ != nullptr ? newest_->step.notes : early_notes_).emplace_back(name, value);
   }
 
   void OnUse(const UseInfo& use) override {
@@ -93,7 +99,8 @@ class LoadWatcher final : public Observer {
   }
 
   std::vector<const OpContext*> operators_;  // Control flow nests them.
-  WatchedStep* newest_ = nullptr;
+  WatchedStep* newest_ = nullptr;            // Of the operator being prepared.
+  std::vector<std::pair<std::string, double>> early_notes_;
 };
 
 class PlanBuilder {

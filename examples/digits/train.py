@@ -64,7 +64,7 @@ def main() -> None:
     stored = np.clip(np.round(test_x / scale) + zero_point, -128, 127).astype(np.int8)
     np.savez_compressed(HERE / "test_set.npz", x=stored, y=test_y.astype(np.uint8))
     for digit, name in ((3, "three"), (7, "seven")):
-        np.save(HERE / f"{name}.npy", stored[test_y == digit][:1])
+        np.save(HERE / f"{name}.npy", stored[test_y == digit][1:2])
 
 
 if __name__ == "__main__":

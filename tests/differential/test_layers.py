@@ -5,6 +5,7 @@ import pytest
 
 from differential import Model, differential, litert
 from differential.weighted_layers import Layers, random_model
+from .test_scale_precision import rescale
 
 CONV_FORMS = ["float", "hybrid", "int8", "int4", "uint8", "int16"]
 
@@ -81,7 +82,7 @@ def test_svdf(rng, form, state):
 )
 @differential
 def test_last_bits_of_the_multiplier(rng, name, dtype):
-    """Sums around a tie, so large that scales must be combined in double precision."""
+    """Sums around a tie, so large that it matters in which precision scales are combined."""
     m, count = Model(), 32
     a, b = np.float32(rng.uniform(0.01, 0.02, 2))
     ratio = rng.uniform(5e6, 9e6)
@@ -97,7 +98,12 @@ def test_last_bits_of_the_multiplier(rng, name, dtype):
             name, [x, w, bias], [y], **({"stride_h": 1, "stride_w": 1} if name == "CONV_2D" else {})
         )
     m.oracle = litert if dtype == "uint8" else None
-    return m
+    if name == "CONV_2D":
+        return m
+    # The oracle differs here: see test_scale_precision.py.
+    scale = np.float32(a * b * ratio)
+    real = float(a * b / scale) if name == "SVDF" else float(a * b) / float(scale)
+    return m.expect(rescale(bias.data, real).astype(dtype)[np.newaxis])
 
 
 @pytest.mark.parametrize("form", ["float", "int8", "uint8", "int16"])

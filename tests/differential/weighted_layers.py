@@ -52,6 +52,11 @@ def random_model(rng, form, layer, *arguments, **changes):
     return layers.model
 
 
+def _power_of_two(scales):
+    """Scales that combine alike in float and in double: see test_scale_precision.py."""
+    return np.float32(2 ** np.round(np.log2(scales)))
+
+
 def _spread(dtype):
     """About the root mean square of random values of a type."""
     return {"float32": 2.3, "int4": 4.6, "int16": 19000}.get(dtype, 90)
@@ -172,6 +177,8 @@ class Layers:
         feature, scales = self._weights((units * rank, depth), size=depth**-0.5)
         state_type = state_type or self.form.activations
         q = self._sum_quantization(state_type, x, scales, depth)
+        if q:
+            q["scale"] = _power_of_two(q["scale"])
         state = self.model.variable((batches, units * rank * memory), state_type, **q)
         # Full-size 16-bit time weights would overflow the oracle's sum.
         dtype, limit = ("int16", 2000) if state_type == "int16" else (None, None)
@@ -179,7 +186,9 @@ class Layers:
         gain = 12 if state_type == "int16" else 1
         bias = self._bias(state, scales, units, rank * memory)
         y = self._output((batches, units), state, scales * gain, rank * memory)
-        activation = self._pick(ACTIVATIONS)
+        if q:
+            y.raw.quantization.scale = _power_of_two(y.raw.quantization.scale).tolist()
+        activation = self._pick((*ACTIVATIONS, "TANH", "SIGN_BIT") if not q else ACTIVATIONS)
         inputs = [x, feature, time, bias, state]
         self.model.op("SVDF", inputs, [y], rank=rank, fused_activation_function=activation)
 
@@ -246,6 +255,8 @@ class Layers:
         data = random_array(self.rng, shape, "int8" if dtype == "int4" else dtype, low, high)
         scales = self.rng.uniform(0.4, 1, shape[axis] if per_channel else 1)
         scales = (scales * size / (1.5 * _spread(dtype))).astype(np.float32)
+        if not per_channel:
+            scales = _power_of_two(scales)
         zero_point = 128 if dtype == "uint8" else 0
         if dtype == "uint8" or (offset and not per_channel and self.form.activations == "int8"):
             zero_point += self._pick((0, self._between(-5, 5) if dtype == "int4" else 21))

@@ -158,7 +158,7 @@ SPRAT_COLD FlexValue FlexValue::operator[](const char* key) const {
     FlexValue name = keys.At(i);
     name.buffer_ = {buffer_.data(),
                     Min<size_t>(buffer_.size(), size_t{name.position_} + length + 1)};
-    if (name.present() && name.AsString() == key) return At(i);
+    if (name.AsString().data() != nullptr && name.AsString() == key) return At(i);
   }
   return {};
 }

@@ -84,7 +84,7 @@ SPRAT_COLD WeightedSum SumOf(const ConvLayer& layer) {
   WeightedSum sum{layer.input, layer.filter, layer.bias, layer.output, layer.window.output_c};
   sum.channel_axis = layer.depthwise ? 3 : 0;
   sum.activation = layer.activation;
-  sum.matrix = layer.filter.rank() == 2;
+  sum.rule = layer.filter.rank() == 2 ? ScaleRule::kMatrix : ScaleRule::kConvolution;
   return sum;
 }
 

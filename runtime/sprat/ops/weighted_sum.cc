@@ -47,17 +47,27 @@ SPRAT_COLD bool BiasScaleIsOdd(const WeightedSum& sum, uint32_t channel) {
          !(__builtin_fabsf(error) <= 0.02F * expected);
 }
 
+bool FollowsMatrixRule(const WeightedSum& sum) {
+  return (sum.rule == ScaleRule::kMatrix || sum.weights.type == DataType::kUint8) &&
+         !sum.weights.quantization.per_channel();
+}
+
 }  // namespace
 
 SPRAT_COLD Multiplier MultiplierOf(const WeightedSum& sum, int32_t channel) {
   const float scale = sum.weights.quantization.scale(static_cast<uint32_t>(channel));
-  const double product = static_cast<double>(sum.input.scale()) * static_cast<double>(scale);
-  return QuantizeMultiplier(product / static_cast<double>(sum.output.scale()));
+  // The product of two floats is exact in a double, and a quotient rounded to a double and then to
+  // a float is rounded rightly. So single precision needs no arithmetic routines of its own.
+  double real = static_cast<double>(sum.input.scale()) * static_cast<double>(scale);
+  if (sum.rule == ScaleRule::kSvdf ||
+      (FollowsMatrixRule(sum) && sum.weights.type != DataType::kUint8))
+    real = static_cast<float>(real);
+  real /= static_cast<double>(sum.output.scale());
+  return QuantizeMultiplier(sum.rule == ScaleRule::kSvdf ? static_cast<float>(real) : real);
 }
 
 SPRAT_COLD int32_t WeightZeroPoint(const WeightedSum& sum) {
-  const bool counts = sum.matrix || sum.weights.type == DataType::kUint8;
-  return counts && !sum.weights.quantization.per_channel() ? sum.weights.zero_point() : 0;
+  return FollowsMatrixRule(sum) ? sum.weights.zero_point() : 0;
 }
 
 SPRAT_COLD void NoteWeights(OpContext& op, const WeightedSum& sum) {

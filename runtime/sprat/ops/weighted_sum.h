@@ -10,6 +10,13 @@
 
 namespace sprat {
 
+// Operators differ in where they round when they combine scales, and that decides output bytes.
+enum class ScaleRule : uint8_t {
+  kConvolution,  // Double precision, as for all uint8 weights, whose zero point counts.
+  kMatrix,       // With one scale, a single-precision product; the weights' zero point counts.
+  kSvdf,         // Single precision throughout.
+};
+
 // `input` and `output` must have passed ExpectQuantized, unless they are floats.
 struct WeightedSum {
   const Tensor& input;
@@ -21,8 +28,7 @@ struct WeightedSum {
   // The axis of the weights that counts output channels.
   int channel_axis = 0;
   Activation activation = Activation::kNone;
-  // Whether the operator is a matrix product. Others heed the weights' zero point only in uint8.
-  bool matrix = false;
+  ScaleRule rule = ScaleRule::kConvolution;
   // Whether int16 inputs are summed in 64 bits.
   bool wide = true;
 };

@@ -41,6 +41,10 @@ Code LogisticFloat(Step step) { return Map(step, Logistic); }
 Code TanhFloat(Step step) { return Map(step, Tanh); }
 Code GeluTanhFloat(Step step) { return Map(step, GeluByTanh); }
 
+Code SignBitFloat(Step step) {
+  return Map(step, [](float x) { return BitCast<int32_t>(x) < 0 ? 1.0F : 0.0F; });
+}
+
 Code NegFloat(Step step) {
   return Map(step, [](float x) { return -x; });
 }

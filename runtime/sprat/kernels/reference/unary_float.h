@@ -10,6 +10,7 @@ namespace sprat {
 Code AbsFloat(Step step);
 Code NegFloat(Step step);
 Code SignFloat(Step step);
+Code SignBitFloat(Step step);
 Code SquareFloat(Step step);
 Code SqrtFloat(Step step);
 Code RsqrtFloat(Step step);

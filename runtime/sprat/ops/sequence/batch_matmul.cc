@@ -94,7 +94,7 @@ SPRAT_COLD BatchMatmulParams* AddBatchMatmul(OpContext& op, const LayerForm& for
   op.Write(output, &params->output);
   sum.channels = right.lines;
   sum.channel_axis = right.line_axis;
-  sum.matrix = true;
+  sum.rule = ScaleRule::kMatrix;
   return form.bind(op, sum, &params->right) ? params : nullptr;
 }
 

@@ -95,7 +95,7 @@ SPRAT_COLD bool BindGate(OpContext& op, const LayerForm& form, const GateProduct
   const Tensor bias = op.Input(product.bias_index);
   const Tensor argument = SymmetricTensor(DataType::kInt16, &kLstmGateScale);
   WeightedSum sum{product.source, weights, bias, argument, cells};
-  sum.matrix = true;
+  sum.rule = ScaleRule::kMatrix;
   return op.ExpectType(weights, form.weights) && ExpectMatrix(op, weights, cells, product.depth) &&
          form.bind(op, sum, params);
 }

@@ -1,6 +1,7 @@
 #include "sprat/ops/sequence/svdf.h"
 
 #include "sprat/kernels/reference/svdf.h"
+#include "sprat/kernels/reference/unary_float.h"
 
 namespace sprat {
 namespace {
@@ -22,6 +23,17 @@ SPRAT_COLD bool ReadSizes(OpContext& op, const Tensor& input, const Tensor& feat
   }
   p->units = filters / p->rank;
   return ExpectMatrix(op, feature, filters, p->inputs);
+}
+
+// An activation that is no clamp takes a step of its own.
+SPRAT_COLD bool ApplyCurve(OpContext& op, Activation activation, const Tensor& output) {
+  auto* p = op.AddStep<UnaryParams>(activation == Activation::kTanh ? SPRAT_KERNEL(TanhFloat)
+                                                                    : SPRAT_KERNEL(SignBitFloat));
+  if (p == nullptr) return false;
+  op.Read(output, &p->input);
+  op.Write(output, &p->output);
+  p->count = output.elements();
+  return true;
 }
 
 }  // namespace
@@ -58,10 +70,15 @@ SPRAT_COLD bool AddSvdf(OpContext& op, const LayerForm& form) {
   const Tensor bias = op.Input(kBias);
   WeightedSum to_features{input, feature, no_bias, features, time.shape[0]};
   WeightedSum to_output{state, time, bias, output, p->units};
+  to_features.rule = to_output.rule = ScaleRule::kSvdf;
   to_output.wide = false;
   // A quantized layer ignores the option: the converter puts the clamp into the output's range.
-  if (real && !ReadActivation(op, kActivation, &to_output.activation)) return false;
-  return form.bind(op, to_features, &p->feature) && form.bind(op, to_output, &p->time);
+  const auto activation = op.options().Get<Activation>(kActivation);
+  const bool curved =
+      real && (activation == Activation::kTanh || activation == Activation::kSignBit);
+  if (real && !curved && !ReadActivation(op, kActivation, &to_output.activation)) return false;
+  return form.bind(op, to_features, &p->feature) && form.bind(op, to_output, &p->time) &&
+         (!curved || ApplyCurve(op, activation, output));
 }
 
 SPRAT_COLD bool PrepareSvdfFloat(OpContext& op) {

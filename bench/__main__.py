@@ -1,0 +1,106 @@
+"""Prints the tables of docs/performance.md."""
+
+import argparse
+import json
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from statistics import geometric_mean
+
+from bench.chart import speedup_chart
+from bench.device import Build, Cost, measure_device
+from bench.host import measure_host
+
+CORES = ("cortex-m4", "cortex-m55", "cortex-m0plus")
+BUILDS = [
+    *(Build(core) for core in CORES),
+    Build("cortex-m4", ("--optimize", "ram")),
+    Build("cortex-m4", ("--optimize", "flash")),
+    Build("cortex-m4", ("--skip-pass", "dead_channels")),
+    *(Build(core, ("--interpreter",)) for core in CORES),
+]
+HOST_MODELS = ("anomaly", "kws", "resnet", "vww")
+COMPARED = ("cycles", "ram", "flash")
+
+Baseline = dict[str, dict[str, int]]  # By model, then by figure.
+
+
+def print_table(title: str, heads: list[str], rows: list[list[str]]) -> None:
+    print(f"\n### {title}\n")
+    for row in (heads, ["---", *["---:"] * (len(heads) - 1)], *rows):
+        print(f"| {' | '.join(row)} |", flush=True)
+
+
+def ratios(costs: dict[str, Cost], baseline: Baseline, figure: str) -> dict[str, float]:
+    return {model: baseline[model][figure] / getattr(cost, figure) for model, cost in costs.items()}
+
+
+def print_costs(build: Build, costs: dict[str, Cost], baseline: Baseline) -> None:
+    rows = []
+    for model, cost in costs.items():
+        beside = [
+            f"{getattr(cost, figure):,} ({ratios(costs, baseline, figure)[model]:.2f}x)"
+            for figure in COMPARED
+        ]
+        rows.append(
+            [
+                model,
+                f"{baseline[model]['cycles']:,}",
+                *beside,
+                f"{cost.instructions:,}",
+                f"{cost.stack:,}",
+            ]
+        )
+    heads = ["Model", "Baseline cycles", "Cycles", "RAM", "Flash", "Instructions", "Stack"]
+    print_table(str(build), heads, rows)
+
+
+def bench_devices(
+    cases: dict[str, Path], baselines: dict[str, Baseline], args: argparse.Namespace
+) -> None:
+    means, speedups = [], {}
+    with ThreadPoolExecutor(2) as pool:
+        for build in BUILDS:
+            baseline = baselines[build.target]
+            jobs = {
+                m: pool.submit(measure_device, args.build / "sprat", cases[m], build)
+                for m in baseline
+            }
+            costs = {model: job.result() for model, job in jobs.items()}
+            if not build.flags or build.flags[0] == "--skip-pass" or args.all:
+                print_costs(build, costs, baseline)
+            if not build.flags:
+                speedups[build.target] = ratios(costs, baseline, "cycles")
+            figures = (geometric_mean(ratios(costs, baseline, f).values()) for f in COMPARED)
+            means.append([f"`{build}`", *(f"{figure:.2f}x" for figure in figures)])
+    print_table("Geometric means", ["Build", "Speed", "RAM", "Flash"], means)
+    if args.chart:
+        args.chart.write_text(speedup_chart(speedups))
+
+
+def bench_host(cases: dict[str, Path], timer: Path) -> None:
+    times = {model: measure_host(timer, cases[model] / "model.tflite") for model in HOST_MODELS}
+    rows = [
+        [m, f"{t.xnnpack:.1f}", f"{t.sprat:.1f}", f"{t.xnnpack / t.sprat:.2f}x"]
+        for m, t in times.items()
+    ]
+    mean = geometric_mean(t.xnnpack / t.sprat for t in times.values())
+    rows.append(["Geometric mean", "", "", f"{mean:.2f}x"])
+    print_table("Host", ["Model", "XNNPACK, µs", "Sprat, µs", "Speed"], rows)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--cases", type=Path, default=Path("../shared/cases"))
+    parser.add_argument("--build", type=Path, default=Path("build"))
+    parser.add_argument("--chart", type=Path, help="also write the chart, as SVG")
+    parser.add_argument("--all", action="store_true", help="a table for every build")
+    args = parser.parse_args()
+    if not (args.cases / "baseline.json").exists():
+        parser.error(f"{args.cases} has no baseline.json: docs/performance.md says what it holds")
+    cases = {model.parent.name: model.parent for model in args.cases.glob("*/*/model.tflite")}
+    bench_devices(cases, json.loads((args.cases / "baseline.json").read_text()), args)
+    bench_host(cases, args.build / "host_timer")
+
+
+if __name__ == "__main__":
+    main()
