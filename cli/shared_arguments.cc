@@ -1,5 +1,6 @@
 #include "cli/shared_arguments.h"
 
+#include "compiler/passes/skip_pass.h"
 #include "toolkit/profile/profile_log.h"
 #include "toolkit/text/names.h"
 #include "toolkit/text/quantity.h"
@@ -68,6 +69,11 @@ void AddPlanOptions(Arguments& arguments, CompileOptions* options) {
            "A custom operator that the firmware supplies, and the bytes that a layer of it needs",
        .repeats = true},
       [options](const std::string& text) { options->custom_ops.push_back(ParseCustomOp(text)); });
+  arguments.Add({.names = "--skip-pass",
+                 .value_name = "NAME",
+                 .help = "Leave out a graph pass, such as dead_channels",
+                 .repeats = true},
+                [options](const std::string& text) { SkipPass(text, options->passes); });
   arguments.Flag("--keep-inputs", "Keep the inputs intact through an invocation",
                  &options->keep_inputs);
   arguments.Add({"--signature", "KEY", "The entry point, if not the main subgraph"},

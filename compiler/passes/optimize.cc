@@ -8,6 +8,7 @@
 #include "compiler/error.h"
 #include "compiler/graph/prune.h"
 #include "compiler/passes/passes.h"
+#include "compiler/passes/skip_pass.h"
 
 namespace sprat {
 namespace {
@@ -175,6 +176,18 @@ std::vector<uint8_t> Optimize(Bytes model, const PassOptions& options, PassRepor
     result = ReportSkipped(model, options, error.what());
     return {model.begin(), model.end()};
   }
+}
+
+void SkipPass(const std::string& name, PassSwitches& switches) {
+  std::set<std::string> names;
+  for (const Pass& pass : kPasses) {
+    names.insert(pass.name);
+    if (name == pass.name) switches.*pass.enabled = false;
+  }
+  if (names.contains(name)) return;
+  std::string message = "there is no such pass; the passes are";
+  for (const std::string& known : names) message += " " + known;
+  throw Error(message);
 }
 
 }  // namespace sprat
