@@ -45,4 +45,9 @@ void Warn(const std::vector<std::string>& warnings) {
   }
 }
 
+int BadUsage(const std::string& message) {
+  std::fprintf(stderr, "sprat: %s\n", message.c_str());
+  return kExitUsage;
+}
+
 }  // namespace sprat

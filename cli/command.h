@@ -71,6 +71,8 @@ struct Registered {
 // Results go to standard output, messages to standard error.
 void Print(const std::string& text);
 void Warn(const std::vector<std::string>& warnings);
+// For arguments that do not go together. Returns kExitUsage.
+int BadUsage(const std::string& message);
 
 }  // namespace sprat
 

@@ -1,0 +1,67 @@
+#include "toolkit/record/diff.h"
+
+#include "cli/command.h"
+#include "cli/shared_arguments.h"
+#include "toolkit/record/source.h"
+#include "toolkit/text/names.h"
+
+namespace sprat {
+namespace {
+
+class DiffCommand : public Command {
+ public:
+  void Declare(Arguments& arguments) override {
+    arguments.Add({"A", "", "A recording, or a .tflite file to run", true}, &first_);
+    arguments.Add({"B", "", "Another; by default A again, for another target"}, &second_);
+    arguments.Add({"-i,--input", "[NAME=]FILE", "An input; repeat it for each"}, &inputs_);
+    arguments.Add({.names = "-t,--target",
+                   .value_name = "TARGET",
+                   .help = "Where B runs; given twice, where A and B run. One of " + TargetNames(),
+                   .repeats = true},
+                  [this](const std::string& text) { targets_.push_back(ParseTarget(text)); });
+    arguments.Flag("--reference", "Run A with the reference kernels alone", &reference_);
+    arguments.Add({"--signature", "KEY", "The entry point, if not the main subgraph"},
+                  &record_.build.signature);
+    arguments.Add({"--tolerance", "SHARE", "The error that floats may have (1e-4)"},
+                  &options_.tolerance);
+    arguments.Add({"--min-snr", "DB", "The least ratio between differing types (20)"},
+                  &options_.min_snr_db);
+    AddTimeout(arguments, &record_.timeout_seconds);
+    format_.Declare(arguments);
+  }
+
+  int Execute() override {
+    if (targets_.size() > 2) return BadUsage("--target can be given twice at most");
+    if (second_.empty() && targets_.empty() && !reference_)
+      return BadUsage("give a second file, --target or --reference to compare with");
+    std::vector<RecordSource> sources = {{first_, record_},
+                                         {second_.empty() ? first_ : second_, record_}};
+    sources[0].options.build.reference = reference_;
+    if (targets_.size() == 2) sources[0].options.build.target = targets_.front();
+    if (!targets_.empty()) sources[1].options.build.target = targets_.back();
+
+    std::vector<std::string> warnings;
+    const std::vector<Recording> recordings = RecordSources(sources, inputs_, warnings);
+    Warn(warnings);
+    const Diff diff = Compare(recordings[0], recordings[1], options_);
+    Warn(diff.warnings);
+    format_.Print(diff);
+    return diff.first ? kExitFailure : kExitSuccess;
+  }
+
+ private:
+  std::string first_;
+  std::string second_;
+  std::vector<std::string> inputs_;
+  std::vector<Target> targets_;
+  RecordOptions record_;
+  DiffOptions options_;
+  bool reference_ = false;
+  TableFormat format_;
+};
+
+const Registered<DiffCommand> kDiff("diff",
+                                    "Find the first layer where two runs or models diverge");
+
+}  // namespace
+}  // namespace sprat

@@ -1,0 +1,50 @@
+#include "cli/command.h"
+#include "cli/shared_arguments.h"
+#include "toolkit/files/file.h"
+#include "toolkit/record/recording_file.h"
+#include "toolkit/record/source.h"
+
+namespace sprat {
+namespace {
+
+class RecordCommand : public Command {
+ public:
+  void Declare(Arguments& arguments) override {
+    arguments.Add(
+        {"SOURCE", "", "A .tflite file to run, or the stream from a board's recorder", true},
+        &source_);
+    arguments.Add({"-i,--input", "[NAME=]FILE", "An input; repeat it for each"}, &inputs_);
+    arguments.Add({"-o,--output", "FILE", "The .npz file", true}, &output_);
+    AddTarget(arguments, &options_.build.target);
+    arguments.Flag("--reference", "Use the reference kernels alone", &options_.build.reference);
+    arguments.Add({"--signature", "KEY", "The entry point, if not the main subgraph"},
+                  &options_.build.signature);
+    AddTimeout(arguments, &options_.timeout_seconds);
+    AddJson(arguments, &json_);
+  }
+
+  int Execute() override {
+    ExpectDifferentFiles(source_, output_);
+    for (const std::string& input : inputs_)
+      ExpectDifferentFiles(input.substr(input.find('=') + 1), output_);
+    std::vector<std::string> warnings;
+    const Recording recording = RecordSources({{source_, options_}}, inputs_, warnings)[0];
+    Warn(warnings);
+    WriteFile(output_, FormatRecording(recording));
+    Print(json_ ? ToJson(recording).Dump() : ToText(recording));
+    return kExitSuccess;
+  }
+
+ private:
+  std::string source_;
+  std::vector<std::string> inputs_;
+  std::string output_;
+  RecordOptions options_;
+  bool json_ = false;
+};
+
+const Registered<RecordCommand> kRecord("record",
+                                        "Save each layer's tensors and parameters as an .npz file");
+
+}  // namespace
+}  // namespace sprat
