@@ -18,9 +18,8 @@ def speedup_chart(speedups: dict[str, dict[str, float]]) -> str:
         parts.append(f'<text x="{x:.0f}" y="{y:.0f}" text-anchor="{anchor}">{escape(words)}</text>')
 
     def bar(x: float, y: float, length: float, colour: str) -> None:
-        parts.append(
-            f'<rect x="{x:.0f}" y="{y:.0f}" width="{length:.0f}" height="{BAR - 2}" fill="{colour}"/>'
-        )
+        size = f'width="{length:.0f}" height="{BAR - 2}"'
+        parts.append(f'<rect x="{x:.0f}" y="{y:.0f}" {size} fill="{colour}"/>')
 
     text(LEFT, 18, "Speed against TFLite Micro with CMSIS-NN, in modelled cycles")
     for number, (core, row) in enumerate(speedups.items()):

@@ -5,6 +5,7 @@ import pytest
 
 from differential import Model, differential, litert
 from differential.weighted_layers import Layers, random_model
+
 from .test_scale_precision import rescale
 
 CONV_FORMS = ["float", "hybrid", "int8", "int4", "uint8", "int16"]

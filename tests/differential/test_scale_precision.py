@@ -1,8 +1,8 @@
 """Multipliers derived in float and in double differ in few outputs; these models tell them apart.
 
-For SUB, DIV, RSQRT, HARD_SWISH, ABS, LEAKY_RELU, the RELUs, SVDF and matrix products with one scale,
-TFLite Micro's published results and its commit 90b983c combine scales in float, and so does Sprat.
-Its PyPI build uses double.
+For SUB, DIV, RSQRT, HARD_SWISH, ABS, LEAKY_RELU, the RELUs, SVDF and matrix products with one
+scale, TFLite Micro's published results and its commit 90b983c combine scales in float, and so does
+Sprat. Its PyPI build uses double.
 """
 
 import math

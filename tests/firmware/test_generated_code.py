@@ -78,7 +78,8 @@ def write_main(work, names):
           memcpy({name}_input(arena, 0), pixels, {name.upper()}_INPUT_0_BYTES);
           do {{ if ({name}_invoke_step(arena, &step) != 0) return 3; }} while (step != 0);
           const {name.upper()}_OUTPUT_0_TYPE* scores = {name}_output(arena, 0);
-          for (int i = 0; i < {name.upper()}_OUTPUT_0_ELEMENTS; ++i) if (scores[i] > 0) printf("%d", i);
+          for (int i = 0; i < {name.upper()}_OUTPUT_0_ELEMENTS; ++i)
+            if (scores[i] > 0) printf("%d", i);
         }}"""
     (work / "main.c").write_text(text + "return 0; }\n")
     return work / "main.c"
@@ -122,7 +123,8 @@ def test_names_from_the_model_stay_text(sprat):
     folder = generate(sprat, m, "model", target="generic")
     main = sprat.folder / "main.c"
     main.write_text(
-        '#include <stdio.h>\n#include "model.h"\nint main(void) { fputs(MODEL_INPUT_0_NAME, stdout); }\n'
+        '#include <stdio.h>\n#include "model.h"\n'
+        "int main(void) { fputs(MODEL_INPUT_0_NAME, stdout); }\n"
     )
     assert run_on_host(sprat.folder, [main, *sources_in(folder)], [folder]) == name
 
