@@ -3,9 +3,11 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
+pkg_check_modules(media REQUIRED IMPORTED_TARGET stb sndfile)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 list(FILTER sources EXCLUDE REGEX "/toolkit/assets/")
 add_library(sprat_toolkit STATIC ${sources})
 target_link_libraries(sprat_toolkit PUBLIC sprat_compiler Threads::Threads
-                      PRIVATE nlohmann_json::nlohmann_json PkgConfig::xxhash PkgConfig::zip)
+                      PRIVATE nlohmann_json::nlohmann_json PkgConfig::xxhash PkgConfig::zip
+                              PkgConfig::media)

@@ -1,8 +1,8 @@
 #include "toolkit/profile/profile.h"
 
 #include "cli/command.h"
+#include "cli/input_arguments.h"
 #include "cli/shared_arguments.h"
-#include "toolkit/files/input_file.h"
 #include "toolkit/files/model_file.h"
 
 namespace sprat {
@@ -17,9 +17,9 @@ class ProfileCommand : public Command {
     AddQuantity(arguments, {"--power", "WATTS", "The power while it runs, such as 12mW"}, "W",
                 &options_.watts);
     arguments.Add({"--costs", "FILE", "Predict with this cost table"}, &costs_);
-    arguments.Flag("--emulate", "Count instructions in QEMU", &emulate_);
-    arguments.Add({"-i,--input", "[NAME=]FILE", "An input to emulate with; by default, random"},
-                  &inputs_);
+    arguments.Flag("--emulate", "Count instructions in QEMU, by default on random inputs",
+                   &emulate_);
+    inputs_.Declare(arguments);
     AddLogSource(arguments, &log_);
     AddPlanOptions(arguments, &options_.build);
     format_.Declare(arguments);
@@ -29,8 +29,7 @@ class ProfileCommand : public Command {
     const ModelFile model = ReadModelFile(model_);
     if (!costs_.empty()) options_.costs = ReadCostTable(costs_);
     if (!log_.path.empty()) options_.log = ReadProfileLog(log_);
-    if (emulate_ || !inputs_.empty())
-      options_.emulation = {ReadInputs(model), log_.timeout_seconds};
+    if (emulate_ || inputs_.given()) options_.emulation = {ReadInputs(model), log_.timeout_seconds};
     const Profile profile = ProfileModel(model.bytes(), options_);
     Warn(profile.planned.plan.warnings);
     format_.Print(profile);
@@ -39,18 +38,15 @@ class ProfileCommand : public Command {
 
  private:
   std::vector<Array> ReadInputs(const ModelFile& model) const {
-    if (inputs_.empty()) return {};
-    InputFiles files =
-        ReadInputFiles(inputs_, StoredPorts(model.bytes(), options_.build.signature).inputs);
-    Warn(files.warnings);
-    return std::move(files.arrays);
+    if (!inputs_.given()) return {};
+    return inputs_.Read(model.bytes(), options_.build);
   }
 
   std::string model_;
   ProfileOptions options_;
   std::string costs_;
   bool emulate_ = false;
-  std::vector<std::string> inputs_;
+  InputArguments inputs_;
   LogSource log_ = {.timeout_seconds = kDefaultTimeoutSeconds};
   TableFormat format_;
 };

@@ -1,8 +1,8 @@
 #include "toolkit/run/run.h"
 
 #include "cli/command.h"
+#include "cli/input_arguments.h"
 #include "cli/shared_arguments.h"
-#include "toolkit/files/input_file.h"
 #include "toolkit/files/model_file.h"
 #include "toolkit/run/run_output.h"
 
@@ -13,7 +13,8 @@ class RunCommand : public Command {
  public:
   void Declare(Arguments& arguments) override {
     AddModel(arguments, &model_);
-    arguments.Add({"-i,--input", "[NAME=]FILE", "An input; repeat it for each"}, &inputs_);
+    inputs_.Declare(arguments);
+    AddLabels(arguments, &labels_);
     arguments.Add({"-o,--output", "DIR", "Write DIR/output_N.npy"}, &folder_);
     AddTarget(arguments, &options_.build.target);
     AddPlanOptions(arguments, &options_.build);
@@ -25,11 +26,11 @@ class RunCommand : public Command {
 
   int Execute() override {
     const ModelFile model = ReadModelFile(model_);
-    const InputFiles inputs =
-        ReadInputFiles(inputs_, StoredPorts(model.bytes(), options_.build.signature).inputs);
-    Warn(inputs.warnings);
-    const RunResult result = Run(model.bytes(), inputs.arrays, options_);
+    detail_.labels = ChosenLabels(labels_, model);
+    const RunResult result =
+        Run(model.bytes(), inputs_.Read(model.bytes(), options_.build), options_);
     Warn(result.warnings);
+    Warn(UnusedLabels(result, detail_));
     detail_.values = folder_.empty();
     if (!folder_.empty()) WriteOutputs(result, folder_);
     Print(json_ ? ToJson(result, detail_).Dump() : ToText(result, detail_));
@@ -38,7 +39,8 @@ class RunCommand : public Command {
 
  private:
   std::string model_;
-  std::vector<std::string> inputs_;
+  InputArguments inputs_;
+  std::string labels_;
   std::string folder_;
   RunOptions options_;
   RunDetail detail_;

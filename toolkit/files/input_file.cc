@@ -6,11 +6,29 @@
 #include <filesystem>
 
 #include "compiler/error.h"
-#include "toolkit/files/npy.h"
+#include "sprat/base/limits.h"
+#include "toolkit/data/random_input.h"
+#include "toolkit/files/input_formats.h"
 #include "toolkit/text/names.h"
 
 namespace sprat {
 namespace {
+
+bool Exists(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return std::filesystem::exists(path, ignored);
+}
+
+// Paths and array names may both hold colons, so the file is the shortest part that exists.
+InputSource SplitSource(const std::string& argument) {
+  if (Exists(argument)) return {argument};
+  for (size_t colon = 0; (colon = argument.find(':', colon + 1)) != std::string::npos;) {
+    if (Exists(argument.substr(0, colon))) {
+      return {argument.substr(0, colon), argument.substr(colon + 1)};
+    }
+  }
+  return {argument};
+}
 
 std::string ListPorts(const std::vector<PortInfo>& ports) {
   std::string text;
@@ -18,22 +36,27 @@ std::string ListPorts(const std::vector<PortInfo>& ports) {
   return text;
 }
 
-// The file for each port.
+// The file for each port: empty if it is to be random.
 std::vector<std::string> AssignFiles(const std::vector<std::string>& arguments,
-                                     const std::vector<PortInfo>& ports) {
-  if (arguments.size() != ports.size()) {
-    throw Error(
-        fmt::format("the model takes {} input{}, but {} given with -i{}", ports.size(),
-                    ports.size() == 1 ? "" : "s",
-                    arguments.size() == 1 ? "1 was" : fmt::format("{} were", arguments.size()),
-                    ListPorts(ports)));
+                                     const std::vector<PortInfo>& ports, bool random) {
+  if (arguments.size() == 1 && ports.size() > 1 && !random && arguments[0].ends_with(".npz") &&
+      Exists(arguments[0])) {
+    std::vector<std::string> members;
+    for (const PortInfo& port : ports) members.push_back(arguments[0] + ":" + port.name);
+    return members;
+  }
+  if (arguments.size() > ports.size() || (arguments.size() < ports.size() && !random)) {
+    throw Error(fmt::format(
+        "the model takes {} input{}, but {} given with -i{}{}", ports.size(),
+        ports.size() == 1 ? "" : "s",
+        arguments.size() == 1 ? "1 was" : fmt::format("{} were", arguments.size()),
+        arguments.size() < ports.size() ? "; --random makes up the rest" : "", ListPorts(ports)));
   }
   std::vector<std::string> files(ports.size());
   std::vector<std::string> unnamed;
   for (const std::string& argument : arguments) {
     const size_t equals = argument.find('=');
-    std::error_code ignored;
-    if (equals == std::string::npos || std::filesystem::exists(argument, ignored)) {
+    if (equals == std::string::npos || Exists(SplitSource(argument).path)) {
       unnamed.push_back(argument);
       continue;
     }
@@ -52,13 +75,30 @@ std::vector<std::string> AssignFiles(const std::vector<std::string>& arguments,
   return files;
 }
 
+// For all the ports, so that one's values do not depend on which others have files.
+std::vector<Array> RandomArrays(const std::vector<PortInfo>& ports, uint32_t seed) {
+  uint64_t bytes = 0;
+  for (const PortInfo& port : ports) {
+    if (port.bytes() > kMaxArenaBytes || (bytes += port.bytes()) > kMaxArenaBytes) {
+      throw Error(fmt::format("the model's inputs exceed the limit of {} bytes{}", kMaxArenaBytes,
+                              ListPorts(ports)));
+    }
+  }
+  return RandomInputs(ports, seed);
+}
+
 }  // namespace
 
 InputFiles ReadInputFiles(const std::vector<std::string>& arguments,
-                          const std::vector<PortInfo>& ports) {
+                          const std::vector<PortInfo>& ports, const InputOptions& options) {
+  const bool random = options.random_seed.has_value();
+  const std::vector<std::string> files = AssignFiles(arguments, ports, random);
   InputFiles inputs;
-  for (const std::string& file : AssignFiles(arguments, ports)) {
-    inputs.arrays.push_back(ReadNpy(file));
+  if (random) inputs.arrays = RandomArrays(ports, *options.random_seed);
+  inputs.arrays.resize(ports.size());
+  for (size_t i = 0; i < ports.size(); ++i) {
+    if (random && files[i].empty()) continue;
+    inputs.arrays[i] = ReadInput(SplitSource(files[i]), ports[i], options, inputs.warnings);
   }
   return inputs;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "toolkit/data/array.h"
+#include "toolkit/data/input_options.h"
 #include "toolkit/data/ports.h"
 
 namespace sprat {
@@ -15,9 +16,10 @@ struct InputFiles {
   std::vector<std::string> warnings;
 };
 
-// Each argument is NAME=FILE, or a FILE for the next port that no name has taken.
+// Each argument is NAME=FILE, or a FILE for the next port that no name has taken. FILE:ARRAY
+// picks one array of a .npz or C file, and a lone .npz can feed every port by name.
 InputFiles ReadInputFiles(const std::vector<std::string>& arguments,
-                          const std::vector<PortInfo>& ports);
+                          const std::vector<PortInfo>& ports, const InputOptions& options = {});
 
 }  // namespace sprat
 

@@ -1,15 +1,66 @@
 #include "toolkit/files/model_file.h"
 
+#include <fmt/format.h>
+
 #include "compiler/error.h"
 #include "sprat/base/limits.h"
+#include "toolkit/files/c_array.h"
+#include "toolkit/files/mistaken_file.h"
+#include "toolkit/text/lines.h"
 
 namespace sprat {
+namespace {
+
+template <typename Sequence>
+bool HasIdentifier(const Sequence& bytes) {
+  return bytes.size() >= 8 && bytes[4] == 'T' && bytes[5] == 'F' && bytes[6] == 'L' &&
+         bytes[7] == '3';
+}
+
+// Empty if the source has no array that starts like a model.
+std::string ModelInSource(std::string_view source) {
+  std::vector<CArray> arrays = FindCArrays(source);
+  std::erase_if(arrays, [](const CArray& array) { return !HasIdentifier(array.values); });
+  if (arrays.empty()) return "";
+  if (arrays.size() > 1) {
+    throw Error(fmt::format("the source holds {} models, among them {} and {}; keep one to a file",
+                            arrays.size(), Excerpt(arrays[0].name), Excerpt(arrays[1].name)));
+  }
+  if (!arrays[0].problem.empty()) {
+    throw Error(fmt::format("array {}: {}", Excerpt(arrays[0].name), arrays[0].problem));
+  }
+  return arrays[0].ToBytes();
+}
+
+}  // namespace
+
+ModelFile ParseModelFile(std::string contents, const std::filesystem::path& path) {
+  if (!HasIdentifier(contents)) {
+    std::string model = contents.find('\0') == std::string::npos ? ModelInSource(contents) : "";
+    if (!model.empty()) {
+      contents = std::move(model);
+    } else if (const char* explanation = ExplainNonModel(contents, path)) {
+      throw Error(fmt::format("not a .tflite model: {}", explanation));
+    }
+  }
+  ModelFile file{std::move(contents)};
+  OpenModel(file.bytes());
+  try {
+    file.labels = AppendedLabels(file.contents);
+  } catch (const Error&) {
+    file.warnings.emplace_back("the zip archive after the model is damaged, so it has no labels");
+  }
+  return file;
+}
 
 ModelFile ReadModelFile(const std::filesystem::path& path) {
-  ModelFile file{ReadFile(path, kMaxModelBytes)};
-  const Status status = Model().Open(file.bytes());
-  if (!status.ok()) throw Error(path.string() + ": " + ToString(status));
-  return file;
+  std::string contents = ReadFile(path, kMaxModelBytes);
+  try {
+    return ParseModelFile(std::move(contents), path);
+  } catch (const Error& error) {
+    throw Error(
+        fmt::format("{}: {}", path == "-" ? "standard input" : path.string(), error.what()));
+  }
 }
 
 Model OpenModel(Bytes bytes) {

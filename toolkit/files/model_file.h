@@ -3,9 +3,11 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include "sprat/model/model.h"
 #include "toolkit/files/file.h"
+#include "toolkit/files/labels.h"
 
 namespace sprat {
 
@@ -14,10 +16,16 @@ struct ModelFile {
   Bytes bytes() const { return AsBytes(contents); }
 
   std::string contents;
+  Labels labels;                      // From an appended zip archive, if there is one.
+  std::vector<std::string> warnings;  // For those who use the labels.
 };
 
-// Throws an Error that names the file and what is wrong with it.
+// Takes a .tflite file, or C source with the model as an array; "-" is standard input. Throws an
+// Error that names the file and what is wrong with it.
 ModelFile ReadModelFile(const std::filesystem::path& path);
+
+// The same for a file that has been read. The Error does not name it.
+ModelFile ParseModelFile(std::string contents, const std::filesystem::path& path = {});
 
 // A view of `bytes`. Throws unless they are a well-formed model.
 Model OpenModel(Bytes bytes);

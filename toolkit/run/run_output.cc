@@ -7,6 +7,7 @@
 
 #include "toolkit/files/file.h"
 #include "toolkit/files/npy.h"
+#include "toolkit/text/names.h"
 #include "toolkit/text/quantity.h"
 #include "toolkit/text/text_table.h"
 
@@ -42,6 +43,23 @@ Json ValueJson(const Array& array, int64_t index) {
   }
 }
 
+bool HasLabels(const PortInfo& port, const RunDetail& detail) {
+  return !detail.labels.empty() && Product(port.shape) == std::ssize(detail.labels);
+}
+
+int64_t Largest(const Array& array, int64_t first, int64_t count) {
+  int64_t largest = 0;
+  for (int64_t i = 1; i < count; ++i) {
+    if (array.At(first + i) > array.At(first + largest)) largest = i;
+  }
+  return largest;
+}
+
+const std::string& TopLabel(const Array& array, int64_t invocation, const RunDetail& detail) {
+  const int64_t count = std::ssize(detail.labels);
+  return detail.labels[Largest(array, invocation * count, count)];
+}
+
 // One invocation's values, and the largest: the answer, if the model is a classifier.
 std::string ValuesText(const Array& array, int64_t first, int64_t count, const PortInfo& port) {
   const bool is_float = array.type == DataType::kFloat32 || array.type == DataType::kFloat16;
@@ -49,11 +67,8 @@ std::string ValuesText(const Array& array, int64_t first, int64_t count, const P
     return fmt::format("{:.{}g}", array.At(first + i), is_float ? 6 : 17);
   };
   std::string text;
-  int64_t largest = 0;
-  for (int64_t i = 0; i < count; ++i) {
-    if (i < kMostValuesShown) text += ' ' + show(i);
-    if (array.At(first + i) > array.At(first + largest)) largest = i;
-  }
+  const int64_t largest = Largest(array, first, count);
+  for (int64_t i = 0; i < std::min(count, kMostValuesShown); ++i) text += ' ' + show(i);
   if (count > kMostValuesShown) text += " ...";
   if (count > 1) text += fmt::format("   largest: [{}] = {}", largest, show(largest));
   if (count > 0 && port.quantized()) {
@@ -63,14 +78,16 @@ std::string ValuesText(const Array& array, int64_t first, int64_t count, const P
   return text;
 }
 
-std::string OutputText(const RunResult& result, size_t index) {
+std::string OutputText(const RunResult& result, size_t index, const RunDetail& detail) {
   const PortInfo& port = result.ports.outputs[index];
   const Array array = AsReal(result.outputs[index]);
   const int64_t count = array.elements() / result.invocations;
   std::string text = fmt::format("output {}  {}\n", index, Describe(port));
   for (int64_t i = 0; i < std::min(result.invocations, kMostInvocationsShown); ++i) {
-    text += fmt::format(" {}{}\n", result.is_sequence ? fmt::format("{:3}:", i) : "",
-                        ValuesText(array, i * count, count, port));
+    text +=
+        fmt::format(" {}{}{}\n", result.is_sequence ? fmt::format("{:3}:", i) : "",
+                    ValuesText(array, i * count, count, port),
+                    HasLabels(port, detail) ? "  " + Printable(TopLabel(array, i, detail)) : "");
   }
   if (result.invocations > kMostInvocationsShown) {
     text += fmt::format("  ... {} invocations in all; -o or --json gives every value\n",
@@ -135,6 +152,12 @@ void WriteOutputs(const RunResult& result, const std::filesystem::path& folder) 
   WriteFiles(folder, files);
 }
 
+std::vector<std::string> UnusedLabels(const RunResult& result, const RunDetail& detail) {
+  const auto fits = [&](const PortInfo& port) { return HasLabels(port, detail); };
+  if (detail.labels.empty() || std::ranges::any_of(result.ports.outputs, fits)) return {};
+  return {fmt::format("no output has one score for each of the {} labels", detail.labels.size())};
+}
+
 Json ToJson(const RunResult& result, const RunDetail& detail) {
   Json::List outputs;
   for (size_t i = 0; i < result.outputs.size(); ++i) {
@@ -145,6 +168,11 @@ Json ToJson(const RunResult& result, const RunDetail& detail) {
     Json::List values;
     for (int64_t j = 0; j < array.elements(); ++j) values.push_back(ValueJson(array, j));
     output.Set("values", std::move(values));
+    if (!HasLabels(result.ports.outputs[i], detail)) continue;
+    Json::List labels;
+    for (int64_t j = 0; j < result.invocations; ++j)
+      labels.emplace_back(TopLabel(array, j, detail));
+    output.Set("top_labels", std::move(labels));
   }
   Json json = Json::Object{{"target", TargetName(result.target)},
                            {"mode", result.interpreted ? "interpreted" : "compiled"},
@@ -157,7 +185,8 @@ Json ToJson(const RunResult& result, const RunDetail& detail) {
 
 std::string ToText(const RunResult& result, const RunDetail& detail) {
   std::string text;
-  for (size_t i = 0; detail.values && i < result.outputs.size(); ++i) text += OutputText(result, i);
+  for (size_t i = 0; detail.values && i < result.outputs.size(); ++i)
+    text += OutputText(result, i, detail);
   if (result.cost) {
     if (!text.empty()) text += '\n';
     text += CostText(result, *result.cost) + FunctionsText(*result.cost, detail.functions);

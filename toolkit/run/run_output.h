@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include "toolkit/run/run.h"
 #include "toolkit/text/json.h"
@@ -15,8 +16,12 @@ void WriteOutputs(const RunResult& result, const std::filesystem::path& folder);
 
 struct RunDetail {
   bool values = true;
-  uint32_t functions = 0;  // How many of the costliest to list.
+  uint32_t functions = 0;           // How many of the costliest to list.
+  std::vector<std::string> labels;  // Apply to each output that has one score for each.
 };
+
+// A warning if there are labels and no output fits them.
+std::vector<std::string> UnusedLabels(const RunResult& result, const RunDetail& detail);
 
 Json ToJson(const RunResult& result, const RunDetail& detail = {});
 // Long outputs and long sequences are cut short.

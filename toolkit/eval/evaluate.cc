@@ -1,0 +1,193 @@
+#include "toolkit/eval/evaluate.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <exception>
+#include <map>
+#include <mutex>
+#include <thread>
+
+#include "compiler/error.h"
+#include "compiler/host_interpreter.h"
+#include "sprat/kernels/reference/stream.h"
+#include "toolkit/data/convert.h"
+#include "toolkit/run/feed.h"
+
+namespace sprat {
+namespace {
+
+// An interpreter whose output is read as a class.
+class Classifier {
+ public:
+  Classifier(Bytes model, const EvalOptions& options) : interpreter_(model) {
+    if (!options.signature.empty()) Check(interpreter_->SelectSignature(options.signature.c_str()));
+    ports_ = LoadedPorts(*interpreter_);
+    for (PortInfo& input : ports_.inputs) input.shape_signature.clear();  // The shapes are settled.
+    const size_t outputs = ports_.outputs.size();
+    output_ = options.output.value_or(0);
+    if (output_ >= outputs || (outputs > 1 && !options.output)) {
+      throw Error(
+          fmt::format("the model has {} output{}; --output-index names the one with the "
+                      "scores, counted from 0",
+                      outputs, outputs == 1 ? "" : "s"));
+    }
+    const Dims& shape = output().shape;
+    if (scores() == 0 || std::ranges::count(shape, 1) + 1 < std::ssize(shape)) {
+      throw Error(
+          fmt::format("the output ({}) is not one score for each class", Describe(output())));
+    }
+  }
+
+  const Ports& ports() const { return ports_; }
+  const Warnings& warnings() const { return interpreter_.warnings(); }
+  // 0 if the model does not say.
+  int64_t classes() const { return gives_index() ? 0 : std::max<int64_t>(scores(), 2); }
+
+  int32_t Classify(const std::vector<Array>& inputs) {
+    const Feed feed(inputs, ports_, {});
+    Check(interpreter_->Reset());
+    std::vector<double> sums(scores());
+    double results = 0;
+    for (int64_t invocation = 0; invocation < feed.invocations(); ++invocation) {
+      if (!Invoke(feed, invocation)) continue;
+      const auto* data = static_cast<const char*>(interpreter_->output_data(output_));
+      const Array values{output().type, output().shape, {data, output().bytes()}};
+      for (int64_t i = 0; i < std::ssize(sums); ++i) sums[i] += values.At(i);
+      if (gives_index()) sums[0] = values.At(0);
+      ++results;
+    }
+    if (results == 0) throw Error("it is too short for the model to give an output");
+    if (std::ranges::any_of(sums, [](double sum) { return std::isnan(sum); })) {
+      throw Error("the model's output is NaN");
+    }
+    if (gives_index()) return static_cast<int32_t>(std::clamp<double>(sums[0], -1, INT32_MAX));
+    if (sums.size() == 1) return FromProbability(sums[0] / results);
+    return static_cast<int32_t>(std::ranges::max_element(sums) - sums.begin());
+  }
+
+ private:
+  const PortInfo& output() const { return ports_.outputs[output_]; }
+  int64_t scores() const { return Product(output().shape); }
+  // As a model that ends in ARG_MAX does.
+  bool gives_index() const {
+    return scores() == 1 && !output().quantized() &&
+           (output().type == DataType::kInt32 || output().type == DataType::kInt64);
+  }
+
+  // False if a streaming model wants more input first.
+  bool Invoke(const Feed& feed, int64_t invocation) {
+    for (int i = 0; i < interpreter_->input_count(); ++i) {
+      std::ranges::copy(feed.Data(i, invocation), static_cast<char*>(interpreter_->input_data(i)));
+    }
+    const Status status = interpreter_->Invoke();
+    if (status.code == kNotReady) return false;
+    Check(status);
+    return true;
+  }
+
+  int32_t FromProbability(double score) const {
+    constexpr double kRoundingSlack = 0.01;
+    if (IsScaled(output())) score = (score - output().zero_point) * output().scale;
+    if (score < -kRoundingSlack || score > 1 + kRoundingSlack) {
+      throw Error(fmt::format("the model's only score is {:.4g}, which is no probability", score));
+    }
+    return score > 0.5 ? 1 : 0;
+  }
+
+  HostInterpreter interpreter_;
+  Ports ports_;
+  uint32_t output_ = 0;
+};
+
+// Hands out samples to threads in order, so that the first failure is the same in every run.
+class Job {
+ public:
+  Job(Bytes model, const Dataset& dataset, const EvalOptions& options)
+      : model_(model), dataset_(dataset), options_(options), predictions_(dataset.samples.size()) {}
+
+  void Work() {
+    size_t sample = 0;
+    try {
+      Classifier classifier(model_, options_);
+      while (!failed_ && (sample = next_++) < predictions_.size()) Process(classifier, sample);
+    } catch (...) {
+      const std::scoped_lock lock(mutex_);
+      failed_ = true;
+      failures_[sample] = std::current_exception();
+    }
+  }
+
+  Evaluation Finish() {
+    if (failed_) std::rethrow_exception(failures_.begin()->second);
+    Evaluation result{dataset_.samples, std::move(predictions_), dataset_.labels,
+                      dataset_.warnings};
+    if (warnings_.empty()) return result;
+    for (const std::string& warning : warnings_.begin()->second) result.warnings.push_back(warning);
+    if (warnings_.size() > 1) {
+      result.warnings.push_back(
+          fmt::format("{} of the {} files have warnings, and only the first "
+                      "one's are shown",
+                      warnings_.size(), result.samples.size()));
+    }
+    return result;
+  }
+
+ private:
+  void Process(Classifier& classifier, size_t sample) {
+    Warnings warnings;
+    const std::vector<Array> inputs = dataset_.load(sample, warnings);
+    try {
+      predictions_[sample] = classifier.Classify(inputs);
+    } catch (const Error& error) {
+      throw Error(fmt::format("sample {}: {}", dataset_.samples[sample].name, error.what()));
+    }
+    const std::scoped_lock lock(mutex_);
+    if (!warnings.empty()) warnings_[sample] = std::move(warnings);
+    if (options_.progress) options_.progress(++done_, predictions_.size());
+  }
+
+  Bytes model_;
+  const Dataset& dataset_;
+  const EvalOptions& options_;
+  std::vector<int32_t> predictions_;
+  std::atomic<size_t> next_ = 0;
+  std::atomic<bool> failed_ = false;
+
+  std::mutex mutex_;  // Guards what follows.
+  size_t done_ = 0;
+  std::map<size_t, Warnings> warnings_;
+  std::map<size_t, std::exception_ptr> failures_;
+};
+
+}  // namespace
+
+Evaluation Evaluate(Bytes model, const std::filesystem::path& data, const EvalOptions& options) {
+  const Classifier classifier(model, options);
+  const int64_t classes = classifier.classes();
+  const Labels& labels = options.dataset.labels;
+  if (classes != 0 && !labels.empty() && std::ssize(labels) != classes) {
+    throw Error(
+        fmt::format("there are {} labels for the model's {} classes; give a file of {} "
+                    "lines with --labels",
+                    labels.size(), classes, classes));
+  }
+  const Dataset dataset = OpenDataset(data, classifier.ports().inputs, classes, options.dataset);
+
+  constexpr size_t kMostThreads = 256;
+  const size_t wanted = options.threads > 0 ? options.threads : std::thread::hardware_concurrency();
+  const size_t threads = std::min({wanted, dataset.samples.size(), kMostThreads});
+  Job job(model, dataset, options);
+  {
+    std::vector<std::jthread> helpers;
+    while (helpers.size() + 1 < threads) helpers.emplace_back([&job] { job.Work(); });
+    job.Work();
+  }
+  Evaluation result = job.Finish();
+  for (const std::string& warning : classifier.warnings()) result.warnings.push_back(warning);
+  return result;
+}
+
+}  // namespace sprat

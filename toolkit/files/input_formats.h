@@ -1,0 +1,29 @@
+// Reads one file, in whichever format it has, as one input of a model.
+#ifndef TOOLKIT_FILES_INPUT_FORMATS_H_
+#define TOOLKIT_FILES_INPUT_FORMATS_H_
+
+#include <filesystem>
+#include <map>
+#include <string>
+
+#include "toolkit/data/array.h"
+#include "toolkit/data/input_options.h"
+#include "toolkit/data/ports.h"
+
+namespace sprat {
+
+struct InputSource {
+  std::filesystem::path path;
+  std::string array;  // Which one of a .npz or C file. Empty if it is the only one, or the port's.
+};
+
+// The result has the port's type. Errors and warnings name the file.
+Array ReadInput(const InputSource& source, const PortInfo& port, const InputOptions& options,
+                Warnings& warnings);
+
+// Such as "'x', 'y'", for a message.
+std::string ArrayNames(const std::map<std::string, Array>& arrays);
+
+}  // namespace sprat
+
+#endif  // TOOLKIT_FILES_INPUT_FORMATS_H_

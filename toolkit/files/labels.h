@@ -1,0 +1,22 @@
+// The names of a classifier's classes.
+#ifndef TOOLKIT_FILES_LABELS_H_
+#define TOOLKIT_FILES_LABELS_H_
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sprat {
+
+using Labels = std::vector<std::string>;
+
+// One name to a line. Where every line starts with its own index, as in "0 cat", that is dropped.
+Labels ParseLabels(std::string_view text);
+
+// From the zip archive that TensorFlow Lite's metadata tools append to a model. Empty if there is
+// none; throws if it is damaged.
+Labels AppendedLabels(std::string_view model);
+
+}  // namespace sprat
+
+#endif  // TOOLKIT_FILES_LABELS_H_

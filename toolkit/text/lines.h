@@ -1,0 +1,30 @@
+// Takes apart the text of a user's file, which is UTF-8.
+#ifndef TOOLKIT_TEXT_LINES_H_
+#define TOOLKIT_TEXT_LINES_H_
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sprat {
+
+// Lines end in LF, CRLF or CR. Drops a byte order mark.
+std::vector<std::string_view> SplitLines(std::string_view text);
+
+// The non-empty pieces between any of `separators`.
+std::vector<std::string_view> SplitWords(std::string_view text, std::string_view separators);
+
+std::string_view Trim(std::string_view text, std::string_view characters = " \t\r\n");
+
+// All of `text` as a decimal or 0x number, with an optional sign and exponent; or nan or inf.
+std::optional<double> ToNumber(std::string_view text);
+
+// The start of untrusted text, in quotes, for a message.
+std::string Excerpt(std::string_view text);
+
+std::string Lowercase(std::string text);
+
+}  // namespace sprat
+
+#endif  // TOOLKIT_TEXT_LINES_H_
