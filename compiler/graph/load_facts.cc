@@ -73,6 +73,8 @@ std::vector<SubgraphFacts> GatherLoadFacts(Bytes model, HostOptions options) {
   Model view;
   Check(view.Open(model));
   FactGatherer gatherer(view);
+  // The gatherer adds no step, so the arena needs no room to spare.
+  options.arena_bytes = TryLoad(model, options).memory.arena_bytes;
   options.load.observer = &gatherer;
   const HostInterpreter loaded(model, options);
   return gatherer.Finish();
