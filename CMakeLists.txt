@@ -19,6 +19,7 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 add_subdirectory(runtime)
+add_subdirectory(compat)
 
 if(SPRAT_BUILD_TOOLS)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -1,0 +1,1 @@
+#include "sprat/compat/types.h"

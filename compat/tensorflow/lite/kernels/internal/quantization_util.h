@@ -1,0 +1,1 @@
+#include "sprat/compat/layer_math.h"
