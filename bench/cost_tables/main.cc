@@ -116,7 +116,10 @@ class Sampler {
     const Bytes model(file.data(), file.size());
     const EmulationOptions emulation = {.inputs = UsualInputs(model), .layers_only = layers_only};
     const Profile profile = ProfileModel(model, {.build = build, .emulation = emulation});
-    for (CostSample& sample : SamplesOf(profile)) samples_.push_back(std::move(sample));
+    for (CostSample& sample : SamplesOf(profile)) {
+      const bool was_skipped = layers_only && sample.calls[0].kernel == "Interpreter";
+      if (!was_skipped) samples_.push_back(std::move(sample));
+    }
   }
 
   std::vector<CostSample> samples_;

@@ -206,7 +206,7 @@ class LayerMaker {
     const int height = Size(2, 12);
     const int width = Size(1, std::clamp(kMostElements / 3 / (channels * height), 1, 16));
     const int x = Input({1, height, width, channels});
-    switch (random_.Int(0, 9)) {
+    switch (random_.Int(0, 10)) {
       case 0:
       case 1:
         return m_.Add(random_.Pick({Op::kAdd, Op::kAdd, Op::kAdd, Op::kSub, Op::kMul}),
@@ -226,6 +226,9 @@ class LayerMaker {
         return m_.Concatenate({x, m_.Input(m_.Like(x))}, random_.Pick({1, 3}));
       case 8:
         return Exchange(Input({1, Size(1, 32), 1, 4 * Size(2, 24)}));
+      case 9:
+        return m_.Add(Op::kTranspose, {x, m_.Ints({0, 3, 1, 2})},
+                      m_.Reshaped(x, {1, channels, height, width}));
       default:
         return random_.OneIn(2) ? m_.Slice(x, 1, 1, height) : m_.Slice(x, 3, 0, (channels + 1) / 2);
     }

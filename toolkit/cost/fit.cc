@@ -22,6 +22,14 @@ constexpr size_t kLeastWitnesses = 4;
 
 const Names kGeneralTerms = {"calls", "multiplies", "adds", "nonlinear", "bytes_written"};
 
+// One kernel moves data for many operators, whose other sizes mean different things.
+const Names kMovementTerms = {"calls",
+                              "pixels",
+                              "bytes_written",
+                              "bytes_written/16",
+                              "bytes_written%4",
+                              "bytes_written%16",
+                              "bytes_written * channels%2"};
 const Names kDriverTerms = {"rows",           "rows * depth", "pixels",
                             "pixels * depth", "bytes_read",   "bytes_written"};
 
@@ -133,6 +141,11 @@ Formula FitFormula(const Names& names, const Samples& samples) {
 }
 
 Formula FitKernel(const Samples& samples) {
+  const auto only_moves = [](const CostSample* sample) {
+    const Workload& sizes = sample->calls[0].workload;
+    return sizes[Size::kMultiplies] + sizes[Size::kAdds] + sizes[Size::kNonlinear] == 0;
+  };
+  if (std::ranges::all_of(samples, only_moves)) return FitFormula(kMovementTerms, samples);
   Names terms = KernelTerms();
   Names chosen = {"calls",
                   "pixels",
