@@ -6,6 +6,9 @@ namespace sprat {
 namespace {
 
 constexpr int32_t kMaxReach = 1 << 28;
+// A lead takes a walk over the output. Past this many turns it is bounded instead, so that a few
+// bytes of a model cannot buy a long load.
+constexpr int32_t kMostLeadTurns = 1 << 19;
 
 // The window along one dimension.
 struct Axis {
@@ -105,9 +108,9 @@ SPRAT_COLD int32_t PixelLead(const Window& w, int32_t tile, int32_t input_bytes,
   // A tile may run on into the next image.
   tile = Min(tile, pixels * w.batches);
   const int32_t last_written = w.batches > 1 ? pixels + tile : pixels;
-  int32_t lead = 0;
+  int32_t lead = pixels > kMostLeadTurns ? last_written * output_pixel : 0;
   int32_t lowest = w.input_h * w.input_w;  // The lowest input pixel that is still to be read.
-  for (int32_t pixel = pixels; pixel-- > 0;) {
+  for (int32_t pixel = Min(pixels, kMostLeadTurns); pixel-- > 0;) {
     const int32_t row = FirstRead(pixel / w.output_w, w.stride_h, w.pad_top, w.input_h);
     const int32_t column = FirstRead(pixel % w.output_w, w.stride_w, w.pad_left, w.input_w);
     lowest = Min(lowest, row * w.input_w + column);
@@ -120,6 +123,7 @@ SPRAT_COLD int32_t RowLead(const Window& w, int32_t rows, int32_t input_bytes,
                            int32_t output_bytes) {
   const int32_t input_pixel = w.input_c * input_bytes;
   const int32_t output_pixel = w.output_c * output_bytes;
+  if (w.output_h > kMostLeadTurns) rows = w.output_h;
   rows = Clamp<int32_t>(rows, 1, Max<int32_t>(w.output_h, 1));
   int32_t lead = 0;
   for (int32_t y = 0; y < w.output_h; y += rows) {

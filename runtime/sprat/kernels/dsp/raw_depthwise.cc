@@ -83,11 +83,11 @@ SPRAT_NOINLINE void ComputePixel(const RawTapsTask& task, int8_t* output) {
       const int32_t source = channel / multiplier;
       const int8_t* input = task.input + source;
       if (multiplier == 1) {
-        SumQuad(task, input, layer.filter + channel, SameChannels{}, sums + channel - first);
+        SumQuad(task, input, layer.filter + channel, SameChannels{}, sums + (channel - first));
       } else {
         const auto others = Max<int32_t>(channel + 4 - (source + 1) * multiplier, 0);
         const TwoChannels load = {others > 0 ? 1 : 0, 0x01010101U >> 8 * others};
-        SumQuad(task, input, layer.filter + channel, load, sums + channel - first);
+        SumQuad(task, input, layer.filter + channel, load, sums + (channel - first));
       }
     }
     FinishSums(layer, sums, first, count, output);

@@ -9,8 +9,17 @@ namespace {
 
 namespace format = compression_format;
 
+TensorRecord& RecordOf(const OpContext& op, int32_t tensor) {
+  return op.loader().tensors().record(TensorStore::HandleOf(op.subgraph(), tensor));
+}
+
 // Absent if the tensor is not compressed.
-SPRAT_COLD Table FindEntry(const Table& list, int32_t tensor) {
+SPRAT_COLD Table FindEntry(const OpContext& op, const Table& list, int32_t tensor) {
+  // Until a tensor is first read, its record holds its place in the list, counted from 1.
+  if (const TensorRecord& record = RecordOf(op, tensor);
+      record.buffer == TensorRecord::kUnwritten) {
+    return record.offset != 0 ? list.GetElement(format::kTensors, record.offset - 1) : Table();
+  }
   for (uint32_t i = 0; i < list.Count(format::kTensors); ++i) {
     const Table entry = list.GetElement(format::kTensors, i);
     if (entry.Get<int32_t>(format::kTensor) == tensor) return entry;
@@ -30,12 +39,15 @@ SPRAT_COLD bool CheckList(OpContext& op, const Table& root, const Table& list) {
   for (uint32_t i = 0; sound && i < list.Count(format::kTensors); ++i) {
     const Table entry = list.GetElement(format::kTensors, i);
     sound = entry.present() && entry.Get<uint32_t>(format::kTensor) < subgraph.tensor_count();
+    if (!sound) break;
+    TensorRecord& record = RecordOf(op, entry.Get<int32_t>(format::kTensor));
+    if (record.buffer == TensorRecord::kUnwritten && record.offset == 0) record.offset = i + 1;
   }
   if (!sound || list.Count(format::kTensors) > subgraph.tensor_count()) {
     return op.Invalid(SPRAT_TEXT("the model's compression metadata is damaged"));
   }
   for (uint32_t i = 0; i < subgraph.outputs().size(); ++i) {
-    if (FindEntry(list, subgraph.outputs()[i]).present()) {
+    if (FindEntry(op, list, subgraph.outputs()[i]).present()) {
       return op.Unsupported(SPRAT_TEXT("output {} of the subgraph is a compressed constant"),
                             static_cast<int32_t>(i));
     }
@@ -49,7 +61,7 @@ SPRAT_COLD bool DecodeInput(OpContext& op, const Table& list, int position) {
   const TensorView stored = op.subgraph().view.tensor(static_cast<uint32_t>(known.index));
   Encoding encoding;
   encoding.bits = op.model().buffer(stored.buffer());
-  const Table entry = encoding.bits.empty() ? Table() : FindEntry(list, known.index);
+  const Table entry = encoding.bits.empty() ? Table() : FindEntry(op, list, known.index);
   if (!entry.present()) return true;
   Shape shape;
   if (!ReadStoredShape(stored, &shape))

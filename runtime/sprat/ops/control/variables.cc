@@ -13,8 +13,9 @@ struct NamePlace {
   uint32_t size;
 };
 
+// A node of a tree in which each bit of the name's hash picks a branch.
 struct VariableRecord {
-  Handle next;
+  Handle next[2];
   NamePlace container;
   NamePlace name;
   Handle value;  // A TensorRecord; 0 until the first read or write gives the type and shape.
@@ -39,18 +40,20 @@ VariableRecord& VariableAt(const OpContext& op, Handle handle) {
 SPRAT_COLD Handle FindOrAddVariable(OpContext& op) {
   const Name container = op.options().GetName(kContainer);
   const Name name = op.options().GetName(kSharedName);
-  Handle& first = op.loader().variables();
-  for (Handle h = first; h != 0; h = VariableAt(op, h).next) {
-    const VariableRecord& known = VariableAt(op, h);
-    if (NameAt(op, known.name) == name && NameAt(op, known.container) == container) return h;
+  uint32_t hash = 0;
+  for (const char letter : name) hash = (hash + static_cast<uint8_t>(letter)) * 0x9E3779B1U;
+  Handle* link = &op.loader().variables();
+  for (; *link != 0; hash <<= 1) {
+    VariableRecord& known = VariableAt(op, *link);
+    if (NameAt(op, known.name) == name && NameAt(op, known.container) == container) return *link;
+    link = &known.next[hash >> 31];
   }
   const Handle added = op.loader().program().workspace().AddTemporary(sizeof(VariableRecord));
   if (added == 0) return 0;
   VariableRecord& variable = VariableAt(op, added);
-  variable.next = first;
   variable.container = PlaceOf(op, container);
   variable.name = PlaceOf(op, name);
-  first = added;
+  *link = added;
   return added;
 }
 

@@ -62,9 +62,10 @@ SPRAT_COLD bool SetAsideBorrowedResults(OpContext& op, const Call& body, Handle 
 // Whether the body can compute a result straight into its value's buffer.
 SPRAT_COLD bool ReplacesValue(OpContext& op, const Call& body, int index) {
   const Handle own = body.OwnBuffer(index);
-  if (own == 0) return false;
+  const TensorRecord& record = op.loader().tensors().record(op.Output(index));
+  if (own == 0 || !record.in_buffer()) return false;  // A resource has no buffer.
   const ProgramBuilder& program = op.loader().program();
-  const Buffer& value = program.buffer(op.loader().tensors().record(op.Output(index)).buffer);
+  const Buffer& value = program.buffer(record.buffer);
   const Buffer& result = program.buffer(own);
   return value.last < result.first ||
          (value.last == result.first && value.lead <= 0 && result.is_whole_output);
