@@ -1,0 +1,114 @@
+// The fuzzers' reach, and the kinds of fault that they or a reading of the loader have found.
+#include <gtest/gtest.h>
+
+#include "compiler/host_interpreter.h"
+#include "sprat/model/compression_format.h"
+#include "sprat/operators.h"
+#include "tests/fuzz/trial.h"
+#include "tests/fuzz/wild_graph.h"
+
+namespace sprat {
+namespace {
+
+using enum DataType;
+
+TrialResult Try(const Graph& graph, const TrialOptions& options = {}) {
+  const std::vector<uint8_t> model = WriteGraph(graph);
+  return RunTrial({model.data(), model.size()}, options);
+}
+
+bool HasOwnTarget(const Registration& registration) {
+  if (registration.code != Op::kCustom) return false;
+  const std::string_view name = registration.custom_name;
+  return name == "TFLM_DECODE" || name == compression_format::kMetadataName ||
+         name == kOfflinePlanName;
+}
+
+TEST(WildGraph, RunsEveryOperator) {
+  Random random(1);
+  for (const RegistryEntry& entry : Registry()) {
+    if (HasOwnTarget(entry.registration)) continue;
+    TrialResult result;
+    for (int attempt = 0; attempt < 200 && result.outcome != Outcome::kRan; ++attempt) {
+      const std::vector<uint8_t> bytes = RandomChoices(random);
+      Choices choices({bytes.data(), bytes.size()});
+      result = Try(MakeGraphFor(entry, choices));
+    }
+    EXPECT_EQ(result.outcome, Outcome::kRan) << entry.name << ": " << result.error;
+  }
+}
+
+TEST(Findings, ALoopCannotComputeAResource) {
+  ModelBuilder m;
+  const int handle = m.VariableHandle("state");
+  const GraphTensor resource = m.Like(handle);
+  const auto flag = [&] { return m.Constant({kBool}, std::vector<uint8_t>{0}); };
+  m.Add(Op::kWhile, {handle}, resource, {{"cond_subgraph_index", 1}, {"body_subgraph_index", 2}});
+  m.AddSubgraph();
+  m.Input(resource);
+  m.Output(flag());
+  m.AddSubgraph();
+  m.Input(resource);
+  m.Output(
+      m.Add(Op::kIf, {flag()}, resource, {{"then_subgraph_index", 3}, {"else_subgraph_index", 3}}));
+  m.AddSubgraph();
+  m.Output(m.Constant(resource, std::vector<uint8_t>{0}));
+  const TrialResult result = Try(m.graph());
+  EXPECT_NE(result.error.find("a resource, but is written"), std::string::npos) << result.error;
+}
+
+TEST(Findings, DepthwiseChannelsPastOneBlockOfSums) {
+  ModelBuilder m;
+  m.Output(m.Depthwise(m.Input({kInt8, {1, 2, 2, 19}, Quantized(0.1F)}), {.filters = 3}));
+  const TrialResult tuned = Try(m.graph(), {.target = Target::kCortexM4});
+  ASSERT_EQ(tuned.outcome, Outcome::kRan) << tuned.error;
+  EXPECT_TRUE(tuned.outputs == Try(m.graph(), {.reference = true}).outputs);
+}
+
+TEST(Findings, ManyVariablesKeepTheirOwnValues) {
+  constexpr int kCount = 200;
+  ModelBuilder m;
+  for (int i = 0; i < kCount; ++i) {
+    m.AssignVariable(m.VariableHandle(std::to_string(i)), m.Scalar(i));
+  }
+  for (int i = 0; i < kCount; ++i) {
+    m.Output(m.ReadVariable(m.VariableHandle(std::to_string(i)), {kInt32}));
+  }
+  const TrialResult result = Try(m.graph());
+  ASSERT_EQ(result.outcome, Outcome::kRan) << result.error;
+  for (int i = 0; i < kCount; ++i) EXPECT_EQ(result.outputs[i].As<int32_t>()[0], i);
+}
+
+TEST(Findings, CompressedConstantsAreFoundInAnyOrderAndAgain) {
+  constexpr int kLength = 80;  // Too long to be decoded at load.
+  ModelBuilder m;
+  std::vector<int> constants;
+  for (int8_t value = 0; value < 3; ++value) {
+    GraphTensor tensor{kInt8, {kLength}};
+    tensor.palette = Palette{1, Blob::Of<int8_t>({-1, value})};
+    constants.push_back(m.Constant(tensor, std::vector<uint8_t>(kLength / 8, 0xFF)));
+  }
+  const std::vector<int8_t> order = {2, 0, 1, 0};
+  for (const int8_t i : order) {
+    m.Output(m.Add(Op::kReverseV2, {constants[i], m.Ints({0})}, m.Like(constants[i])));
+  }
+  const TrialResult result = Try(m.graph());
+  ASSERT_EQ(result.outcome, Outcome::kRan) << result.error;
+  for (size_t i = 0; i < order.size(); ++i) {
+    EXPECT_EQ(result.outputs[i].As<int8_t>(), std::vector(kLength, order[i]));
+  }
+}
+
+TEST(Findings, AHugeImageGetsABoundInPlaceOfAWalk) {
+  constexpr uint32_t kSide = 1024;
+  ModelBuilder m;
+  m.Output(m.Conv(m.Input({kInt8, {1, kSide, kSide, 1}, Quantized(0.1F)}), {.height = 3}));
+  const std::vector<uint8_t> model = m.Build();
+  const LoadReport report =
+      TryLoad({model.data(), model.size()}, {.resolver = &kReferenceOperators});
+  ASSERT_TRUE(report.ok());
+  EXPECT_EQ(report.memory.activation_bytes, 2 * kSide * kSide);
+}
+
+}  // namespace
+}  // namespace sprat
