@@ -45,7 +45,9 @@ def main() -> int:
     generate_headers()
 
     def passes(file: Path) -> bool:
-        flags = ["-p", str(BUILD)] if file in built else firmware_flags(file)
+        # CMake leaves out the flag for GCC's default standard, and Clang's is older.
+        default = ["--extra-arg-before=-std=gnu++17"] if file.suffix == ".cc" else []
+        flags = [*default, "-p", str(BUILD)] if file in built else firmware_flags(file)
         run = subprocess.run(
             ["clang-tidy", "--quiet", file, *flags], capture_output=True, text=True
         )

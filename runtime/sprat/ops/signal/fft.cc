@@ -32,6 +32,7 @@ SPRAT_COLD UnitVector UnitVectorAt(double angle) {
   constexpr double kHalfRoot3 = 0.86602540378443864676;
   constexpr double kCosines[12] = {1,  kHalfRoot3,  0.5,  0, -0.5, -kHalfRoot3,
                                    -1, -kHalfRoot3, -0.5, 0, 0.5,  kHalfRoot3};
+  // NOLINTNEXTLINE(bugprone-incorrect-roundings): either neighbour of a tie serves.
   const int twelfths = static_cast<int>(angle / kTwelfthHigh + 0.5);
   const double rest =
       angle - Product<double>(twelfths, kTwelfthHigh) - Product<double>(twelfths, kTwelfthLow);
