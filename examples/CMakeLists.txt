@@ -1,0 +1,26 @@
+# The example applications, as a project of their own that uses an installed Sprat.
+# docs/build-systems.md has the commands.
+cmake_minimum_required(VERSION 3.21)
+project(sprat_examples LANGUAGES C CXX ASM)
+
+find_package(sprat 0.1 REQUIRED)
+include(board.cmake)
+enable_testing()
+
+sprat_compile_model(digits MODEL digits/digits.tflite)
+add_example(digits_compiled digits/compiled.c LINK digits)
+
+sprat_embed_model(digits_tflite MODEL digits/digits.tflite)
+add_example(digits_interpreted digits/interpreted.cc LINK digits_tflite sprat::runtime)
+
+sprat_compile_model(knock MODEL streaming/knock.tflite)
+add_example(streaming streaming/main.c LINK knock)
+
+sprat_compile_model(smoother MODEL custom_operator/smoother.tflite
+                    OPTIONS --custom-op MovingAverage,64,16)
+add_example(custom_compiled custom_operator/compiled.cc custom_operator/moving_average.cc
+            LINK smoother)
+
+sprat_embed_model(smoother_tflite MODEL custom_operator/smoother.tflite)
+add_example(custom_interpreted custom_operator/interpreted.cc custom_operator/moving_average.cc
+            LINK smoother_tflite sprat::runtime)

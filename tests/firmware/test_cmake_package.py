@@ -1,0 +1,146 @@
+"""Uses Sprat from CMake projects outside the checkout, and runs the examples in QEMU."""
+
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from differential import ROOT, SPRAT
+
+DIGITS = ROOT / "examples/digits/digits.tflite"
+KNOCK = ROOT / "examples/streaming/knock.tflite"
+HEAD = "cmake_minimum_required(VERSION 3.21)\nproject(app C CXX)\n"
+
+
+def attempt(*command, **options):
+    words = [str(word) for word in command]
+    return subprocess.run(
+        words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=900, **options
+    )
+
+
+def call(*command, **options):
+    run = attempt(*command, **options)
+    assert run.returncode == 0, f"{command}\n{run.stdout}"
+    return run.stdout
+
+
+def configure_command(source, build, *flags):
+    return ["cmake", "-G", "Ninja", "-S", source, "-B", build, *flags]
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    """An installation, moved afterwards to show that it does not depend on its place."""
+    if not (SPRAT.parent / "cmake_install.cmake").exists():
+        pytest.skip("$SPRAT is not in a build folder")
+    folder = tmp_path_factory.mktemp("install")
+    call("cmake", "--install", SPRAT.parent, "--prefix", folder / "first")
+    return (folder / "first").rename(folder / "moved here")
+
+
+def run_example(build, name):
+    """What the example prints in the emulator; it must also exit with 0."""
+    log = call("ctest", "--test-dir", build, "-V", "--no-tests=error", "-R", f"^{name}$")
+    assert "qemu-system-" in log
+    return re.findall(r"^\d+: ([\d.K]+)$", log, re.MULTILINE)
+
+
+def test_every_example_runs_on_a_cortex_m4_from_an_installation(prefix, tmp_path):
+    home = prefix / "share/sprat"
+    toolchain = home / "cmake/toolchains/cortex-m4.cmake"
+    flags = ["--toolchain", toolchain, f"-DCMAKE_PREFIX_PATH={prefix}"]
+    call(*configure_command(home / "examples", tmp_path, *flags))
+    assert str(ROOT) not in (tmp_path / "build.ninja").read_text()
+    call("cmake", "--build", tmp_path, "-j", 2)
+    assert run_example(tmp_path, "digits_compiled") == ["3"]
+    assert run_example(tmp_path, "digits_interpreted") == ["3"]
+    assert run_example(tmp_path, "streaming") == ["......K.", "....", "...."]
+    # These two check their own numbers.
+    run_example(tmp_path, "custom_compiled")
+    run_example(tmp_path, "custom_interpreted")
+
+
+def test_each_emulated_target_has_a_toolchain_file_with_its_flags():
+    table = (ROOT / "toolkit/emulator/board.cc").read_text()
+    boards = re.findall(r'Target::k(\w+), k(?:Arm|RiscV), "([^"]+)"', table)
+    toolchains = {}
+    for path in (ROOT / "cmake/toolchains").iterdir():
+        target, flags = re.findall(r'^set\(\w+ "?([^")]+)', path.read_text(), re.MULTILINE)
+        assert target == path.stem
+        toolchains[target.replace("-", "")] = flags
+    assert toolchains == {name.lower(): flags for name, flags in boards}
+
+
+def test_the_installed_command_builds_a_firmware_with_no_file_beside_it(prefix, tmp_path):
+    program = shutil.copy(prefix / "bin/sprat", tmp_path)
+    for name in ("digits.tflite", "seven.npy"):
+        shutil.copy(prefix / "share/sprat/examples/digits" / name, tmp_path)
+    for target in ("host", "cortex-m4"):
+        flags = ["-i", "seven.npy", "--target", target, "-o", target]
+        call(program, "run", "digits.tflite", *flags, cwd=tmp_path)
+    host, device = (tmp_path / target / "output_0.npy" for target in ("host", "cortex-m4"))
+    assert host.read_bytes() == device.read_bytes()
+
+
+def test_completions_are_installed(prefix, sprat):
+    for shell, path in [
+        ("bash", "bash-completion/completions/sprat"),
+        ("zsh", "zsh/site-functions/_sprat"),
+        ("fish", "fish/vendor_completions.d/sprat.fish"),
+    ]:
+        assert (prefix / "share" / path).read_text() == sprat.command("completion", shell).stdout
+
+
+def test_add_subdirectory_builds_what_is_used_and_follows_the_model(tmp_path):
+    (tmp_path / "CMakeLists.txt").write_text(
+        f'{HEAD}add_subdirectory("{ROOT}" sprat)\n'
+        "sprat_compile_model(net MODEL net.tflite TARGET generic OPTIONS --reference)\n"
+        "sprat_embed_model(net_tflite MODEL net.tflite)\n"
+        "add_executable(app main.c)\ntarget_link_libraries(app net net_tflite)\n"
+        "add_executable(interpreted EXCLUDE_FROM_ALL main.c)\n"
+        "target_link_libraries(interpreted sprat::runtime)\n"
+    )
+    (tmp_path / "main.c").write_text(
+        '#include <stdio.h>\n#include "net.h"\n#include "net_tflite.h"\n'
+        'int main(void) { printf("%d %u", NET_INPUT_0_ELEMENTS, net_tflite_len); }\n'
+    )
+    build = tmp_path / "build"
+    shutil.copy(KNOCK, tmp_path / "net.tflite")
+    configure = configure_command(tmp_path, build, f"-DSPRAT_EXECUTABLE={SPRAT}")
+    call(*configure)
+    call("cmake", "--build", build)
+    assert call(build / "app") == f"1 {KNOCK.stat().st_size}"
+    assert not list(build.rglob("libsprat_*.a"))
+
+    call(*configure)
+    assert "no work to do" in call("cmake", "--build", build)
+
+    shutil.copy(DIGITS, tmp_path / "net.tflite")
+    call("cmake", "--build", build)
+    assert call(build / "app") == f"64 {DIGITS.stat().st_size}"
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("sprat_compile_model(net)", "MODEL is missing"),
+        ("sprat_embed_model(net MODEL absent.tflite)", "there is no file"),
+        ("sprat_embed_model(my-net MODEL CMakeLists.txt)", "must be a C identifier"),
+        ("sprat_compile_model(net --interpreter MODEL x)", "unexpected arguments: --interpreter"),
+        ("sprat_compile_model(net MODEL CMakeLists.txt)", "failed (1): sprat:"),
+        (
+            "set(CMAKE_CROSSCOMPILING ON)\nsprat_compile_model(net MODEL CMakeLists.txt)",
+            "give TARGET or set SPRAT_TARGET",
+        ),
+    ],
+)
+def test_a_wrong_call_says_why(tmp_path, line, message):
+    (tmp_path / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.21)\nproject(app NONE)\n"
+        f'include("{ROOT}/cmake/models.cmake")\n{line}\n'
+    )
+    run = attempt(*configure_command(tmp_path, tmp_path / "build", f"-DSPRAT_EXECUTABLE={SPRAT}"))
+    assert run.returncode != 0
+    assert message in " ".join(run.stdout.split())

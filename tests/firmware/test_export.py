@@ -1,0 +1,205 @@
+"""Builds what `sprat export` writes with a cross compiler, and runs it in QEMU.
+
+Arduino's own builder builds the Arduino library, for a board defined here. Zephyr and ESP-IDF are
+not here: a few lines of CMake stand in for the functions that the exports call.
+"""
+
+import json
+import re
+import subprocess
+
+import pytest
+
+from differential import ROOT
+
+KNOCK = ROOT / "examples/streaming/knock.tflite"
+
+STAND_INS = {
+    "zephyr": """
+        set(CONFIG_SPRAT_MODEL_KNOCK y)
+        add_library(everywhere INTERFACE)
+        function(zephyr_include_directories folder)
+          target_include_directories(everywhere INTERFACE ${folder})
+        endfunction()
+        macro(zephyr_library)
+          add_library(exported STATIC)
+          target_link_libraries(exported PUBLIC everywhere)
+        endmacro()
+        function(zephyr_library_sources)
+          target_sources(exported PRIVATE ${ARGN})
+        endfunction()
+    """,
+    "esp-idf": """
+        function(idf_component_register)
+          cmake_parse_arguments(arg "" "" "SRCS;INCLUDE_DIRS" ${ARGN})
+          add_library(exported STATIC ${arg_SRCS})
+          target_include_directories(exported PUBLIC ${arg_INCLUDE_DIRS})
+        endfunction()
+    """,
+}
+
+ARDUINO_PLATFORM = """
+name=Emulated
+version=1.0.0
+gcc=arm-none-eabi-gcc -mcpu=cortex-m4 -mthumb -mfloat-abi=hard -mfpu=fpv4-sp-d16
+compile={gcc} -Os -ffunction-sections -fdata-sections "-I{sprat}" {includes} "{source_file}"
+cxx=-std=gnu++17 -fno-exceptions -fno-rtti
+recipe.preproc.macros={compile} {cxx} -w -E -CC -o "{preprocessed_file_path}"
+recipe.c.o.pattern={compile} -c -o "{object_file}"
+recipe.S.o.pattern={compile} -c -o "{object_file}"
+recipe.cpp.o.pattern={compile} {cxx} -c -o "{object_file}"
+recipe.ar.pattern=arm-none-eabi-ar rcs "{archive_file_path}" "{object_file}"
+recipe.c.combine.pattern={gcc} -nostartfiles -Wl,--gc-sections "-L{runtime.platform.path}" \
+"-T{sprat}/boards/qemu/image.ld" {object_files} "{build.path}/{archive_file}" \
+-o "{build.path}/image.elf"
+"""
+
+ARDUINO_CORE = {
+    "Arduino.h": """
+        #include "boards/board.h"
+        static struct {
+          void begin(int) {}
+          void print(const char* text) { board_print(text); }
+          void println(unsigned long) { board_print("\\n"); }
+        } Serial;
+        inline unsigned long micros() { return 0; }
+        inline void delay(int) {}
+        void setup();
+        void loop();
+    """,
+    "main.cpp": '#include "Arduino.h"\nint main() { setup(); loop(); }\n',
+    "board.c": '#include "boards/qemu/board.c"\n',
+    "start.S": '#include "boards/cortex_m/start.S"\n',
+}
+
+
+def call(*command):
+    words = [str(word) for word in command]
+    run = subprocess.run(words, capture_output=True, text=True, timeout=600)
+    assert run.returncode == 0, f"{command}\n{run.stdout}{run.stderr}"
+    return run.stdout + run.stderr
+
+
+def export(sprat, sdk, folder, *arguments):
+    run = sprat.command("export", sdk, *arguments, "-o", folder, "--json")
+    assert run.returncode == 0, run.stderr
+    written = {str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file()}
+    assert set(json.loads(run.stdout)["files"]) == written
+    return written
+
+
+def write_arduino_board(folder):
+    (folder / "cores/qemu").mkdir(parents=True)
+    for name, text in ARDUINO_CORE.items():
+        (folder / "cores/qemu" / name).write_text(text)
+    (folder / "platform.txt").write_text(f"sprat={ROOT}{ARDUINO_PLATFORM}")
+    (folder / "boards.txt").write_text("m4.name=M4\nm4.build.core=qemu\nm4.build.board=M4\n")
+    (folder / "memory.ld").write_text(
+        "MEMORY { CODE : ORIGIN = 0, LENGTH = 4M\n DATA : ORIGIN = 0x21000000, LENGTH = 4M }\n"
+    )
+
+
+def run_sketch(work, sketch):
+    write_arduino_board(work / "hardware/emulated/arm")
+    (work / "build").mkdir()
+    call(
+        *("arduino-builder", "-fqbn", "emulated:arm:m4", "-libraries", work / "libraries"),
+        *("-hardware", "/usr/share/arduino-builder", "-hardware", work / "hardware"),
+        *("-tools", work / "hardware", "-build-path", work / "build", sketch),
+    )
+    return call(
+        *("qemu-system-arm", "-machine", "mps2-an386", "-semihosting", "-nodefaults"),
+        *("-display", "none", "-nic", "none", "-kernel", work / "build/image.elf"),
+    )
+
+
+def test_the_arduino_example_sketch_builds_and_runs(sprat):
+    library = sprat.folder / "libraries/digits"
+    model = ROOT / "examples/digits/digits.tflite"
+    flags = ["--target", "cortex-m4", "--name", "digits", "--scratch-region", "1k"]
+    export(sprat, "arduino", library, model, *flags)
+    console = run_sketch(sprat.folder, library / "examples/Invoke/Invoke.ino")
+    assert "microseconds: " in console
+
+
+@pytest.mark.parametrize(("sdk", "target"), [("zephyr", "cortex-m33"), ("esp-idf", "rv32imc")])
+def test_an_exported_model_runs_under_a_stand_in_for_its_sdk(sprat, sdk, target):
+    work = sprat.folder
+    export(sprat, sdk, work / "knock", KNOCK, "--target", target, "--name", "knock")
+    (work / "CMakeLists.txt").write_text(f"""
+        cmake_minimum_required(VERSION 3.21)
+        project(app C CXX ASM)
+        set(CMAKE_CXX_STANDARD 11)  # The export must ask for its own.
+        set(SPRAT_SOURCE_DIR "{ROOT}")
+        include("{ROOT}/examples/board.cmake")
+        enable_testing()
+        {STAND_INS[sdk]}
+        add_subdirectory(knock)
+        add_example(app "{ROOT}/examples/streaming/main.c" LINK exported)
+    """)
+    toolchain = ROOT / f"cmake/toolchains/{target}.cmake"
+    call("cmake", "-G", "Ninja", "-S", work, "-B", work / "build", "--toolchain", toolchain)
+    call("cmake", "--build", work / "build", "-j", 2)
+    assert ": ......K.\n" in call("ctest", "--test-dir", work / "build", "-V")
+
+
+@pytest.mark.parametrize("sdk", ["arduino", "zephyr", "esp-idf"])
+def test_the_exported_runtime_is_whole(sprat, sdk):
+    folder = sprat.folder / "sprat"
+    files = export(sprat, sdk, folder)
+    suffixes = {".cc": ".cpp" if sdk == "arduino" else ".cc", ".S": ".S"}
+    sources = set()
+    for root in (ROOT / "runtime", ROOT / "compat"):
+        for path in root.rglob("*"):
+            if path.suffix in suffixes:
+                copy = "src" / path.relative_to(root).with_suffix(suffixes[path.suffix])
+                assert (folder / copy).read_bytes() == path.read_bytes()
+                sources.add(str(copy))
+    if sdk != "arduino":
+        assert set(re.findall(r"src/[\w/.]+", (folder / "CMakeLists.txt").read_text())) == sources
+    for file in files:
+        for name in re.findall(r'^#include "(.+)"', (folder / file).read_text(), re.MULTILINE):
+            assert f"src/{name}" in files, file
+
+
+def test_the_runtime_header_compiles(sprat):
+    export(sprat, "arduino", sprat.folder)
+    source = sprat.folder / "src"
+    flags = ["-mcpu=cortex-m4", "-std=gnu++17", "-fsyntax-only", "-xc++", f"-I{source}"]
+    call("arm-none-eabi-g++", *flags, source / "sprat.h")
+
+
+def test_a_zephyr_module_defines_the_symbol_that_it_tests(sprat):
+    export(sprat, "zephyr", sprat.folder, KNOCK, "--target", "cortex-m4", "--name", "knock")
+    assert "\nconfig SPRAT_MODEL_KNOCK\n" in (sprat.folder / "Kconfig").read_text()
+    assert "CONFIG_SPRAT_MODEL_KNOCK)" in (sprat.folder / "CMakeLists.txt").read_text()
+
+
+def test_an_export_replaces_an_export_but_not_a_project(sprat):
+    export(sprat, "zephyr", sprat.folder / "module")
+    export(sprat, "zephyr", sprat.folder / "module")
+    project = sprat.folder / "project"
+    project.mkdir()
+    (project / "CMakeLists.txt").write_text("mine")
+    run = sprat.command("export", "zephyr", "-o", project)
+    assert run.returncode == 1
+    assert "CMakeLists.txt would be replaced" in run.stderr
+    assert [path.read_text() for path in project.iterdir()] == ["mine"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        (["mbed"], 2, "arduino, zephyr, esp-idf"),
+        (["zephyr", KNOCK], 2, "needs --target"),
+        (["zephyr", "--target", "cortex-m4"], 2, "--target needs a MODEL"),
+        (["zephyr", "--interpreter"], 2, "--interpreter needs a MODEL"),
+        (["esp-idf", KNOCK, "--target", "cortex-m4"], 1, "use --target rv32imc"),
+        (["arduino", KNOCK, "--target", "generic", "--name", "a b"], 1, "identifier"),
+    ],
+)
+def test_a_wrong_export_says_why_and_writes_nothing(sprat, arguments, status, message):
+    run = sprat.command("export", *arguments, "-o", sprat.folder / "out")
+    assert run.returncode == status
+    assert message in run.stderr
+    assert not (sprat.folder / "out").exists()

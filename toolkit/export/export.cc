@@ -1,0 +1,137 @@
+#include "toolkit/export/export.h"
+
+#include <fmt/core.h>
+
+#include "compiler/embedded_files.h"
+#include "compiler/error.h"
+#include "toolkit/export/layouts.h"
+#include "toolkit/files/file.h"
+#include "toolkit/text/names.h"
+
+namespace sprat {
+namespace {
+
+struct SdkEntry {
+  const char* name;
+  const char* noun;
+  const char* manifest;
+  PackageFiles (*lay_out)(const PackageContents&);
+};
+
+// In the order of Sdk.
+constexpr SdkEntry kSdks[] = {
+    {"arduino", "Arduino library", "library.properties", ArduinoLibrary},
+    {"zephyr", "Zephyr module", "zephyr/module.yml", ZephyrModule},
+    {"esp-idf", "ESP-IDF component", "idf_component.yml", EspIdfComponent},
+};
+
+const SdkEntry& EntryOf(Sdk sdk) { return kSdks[static_cast<int>(sdk)]; }
+
+// Arduino finds a library only by a header at the top of its sources.
+constexpr std::string_view kRuntimeHeader = R"(// Sprat's interpreter and operators.
+#ifndef SPRAT_H_
+#define SPRAT_H_
+
+#if __cplusplus < 201703L
+#error "Sprat needs C++17 or later"
+#endif
+
+#include "sprat/custom_op.h"
+#include "sprat/interpreter.h"
+#include "sprat/operators.h"
+
+#endif
+)";
+
+Package Pack(Sdk sdk, const PackageContents& contents) {
+  Package package = {sdk, contents.name, EntryOf(sdk).lay_out(contents)};
+  package.files["src/sprat/LICENSE"] = FindEmbeddedFile("LICENSE")->text;
+  return package;
+}
+
+}  // namespace
+
+Sdk ParseSdk(std::string_view name) {
+  for (size_t i = 0; i < std::size(kSdks); ++i) {
+    if (name == kSdks[i].name) return static_cast<Sdk>(i);
+  }
+  throw Error(
+      fmt::format("there is no export for '{}'; the choices are {}", Printable(name), SdkNames()));
+}
+
+std::string SdkNames() {
+  std::string names;
+  for (const SdkEntry& entry : kSdks)
+    names += (names.empty() ? "" : ", ") + std::string(entry.name);
+  return names;
+}
+
+Package ExportRuntime(Sdk sdk, const std::string& version) {
+  PackageFiles sources = {{"sprat.h", std::string(kRuntimeHeader)}};
+  for (const EmbeddedFile& file : EmbeddedFiles()) {
+    for (const std::string_view root : {"runtime/", "compat/"}) {
+      if (file.path.starts_with(root) && !file.path.ends_with("/CMakeLists.txt")) {
+        sources.emplace(file.path.substr(root.size()), file.text);
+      }
+    }
+  }
+  return Pack(sdk, {.name = "sprat",
+                    .version = version,
+                    .summary = "Sprat, an interpreter for .tflite models",
+                    .sources = std::move(sources),
+                    .is_model = false});
+}
+
+Package ExportModel(Sdk sdk, const std::string& version, Bytes model,
+                    const CompileOptions& options) {
+  const char* target = TargetName(options.target);
+  if (sdk == Sdk::kEspIdf && options.target != Target::kRv32imc &&
+      options.target != Target::kGeneric) {
+    throw Error(fmt::format(
+        "ESP-IDF has no {} chip: use --target rv32imc for a RISC-V one, or generic for Xtensa",
+        target));
+  }
+  GeneratedCode code = Compile(model, options);
+  code.files.erase("CMakeLists.txt");
+  Package package = Pack(
+      sdk, {.name = options.name,
+            .version = version,
+            .summary = fmt::format("The model {}, compiled by Sprat for {}", options.name, target),
+            .sources = std::move(code.files),
+            .is_model = true,
+            .regions = static_cast<uint32_t>(RegionsOf(options).size())});
+  package.warnings = std::move(code.warnings);
+  return package;
+}
+
+void WritePackage(const std::filesystem::path& folder, const Package& package) {
+  const SdkEntry& entry = EntryOf(package.sdk);
+  const std::filesystem::path manifest = folder / entry.manifest;
+  std::error_code ignored;  // WriteFiles reports a folder that cannot be reached.
+  if (!is_regular_file(manifest, ignored) || !ReadFile(manifest).starts_with(kExportMark)) {
+    for (const auto& [path, text] : package.files) {
+      if (!exists(folder / path, ignored)) continue;
+      throw Error(
+          fmt::format("{} would be replaced, and {} is not an exported {}; choose another "
+                      "folder",
+                      (folder / path).string(), folder.string(), entry.noun));
+    }
+  }
+  WriteFiles(folder, package.files);
+}
+
+Json ToJson(const Package& package, const std::filesystem::path& folder) {
+  std::vector<std::string> paths;
+  for (const auto& [path, text] : package.files) paths.push_back(path);
+  return Json::Object{{"sdk", std::string(EntryOf(package.sdk).name)},
+                      {"name", package.name},
+                      {"folder", folder.string()},
+                      {"files", Json::ListOf(paths)}};
+}
+
+std::string ToText(const Package& package, const std::filesystem::path& folder) {
+  return fmt::format("Wrote the {} {} to {}: {} files\n", EntryOf(package.sdk).noun, package.name,
+                     folder.string(), package.files.size());
+}
+
+}  // namespace sprat
