@@ -8,6 +8,8 @@ else()
 endif()
 option(SPRAT_BUILD_TOOLS "Build the compiler, the toolkit and the sprat command" ${sprat_on_host})
 option(SPRAT_BUILD_TESTS "Build the tests" OFF)
+option(SPRAT_BUILD_PYTHON "Build the Python package's extension module" OFF)
+option(SPRAT_WITH_PIC "Build libraries that a shared module can link" OFF)
 option(SPRAT_WITH_TEXT "Keep error text and kernel names in the runtime" ON)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -18,6 +20,12 @@ if(PROJECT_IS_TOP_LEVEL)
   add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-Wall;-Wextra;-Wshadow>")
 endif()
 
+if(SPRAT_WITH_PIC OR SPRAT_BUILD_PYTHON)
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+  # Hidden symbols are called and inlined as they are in an executable.
+  set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+endif()
+
 add_subdirectory(runtime)
 add_subdirectory(compat)
 
@@ -25,8 +33,14 @@ if(SPRAT_BUILD_TOOLS)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
   add_subdirectory(compiler)
   add_subdirectory(toolkit)
+  # The rest are programs, and a module that sets its own flags.
+  unset(CMAKE_POSITION_INDEPENDENT_CODE)
+  unset(CMAKE_CXX_VISIBILITY_PRESET)
   add_subdirectory(cli)
   add_subdirectory(bench)
+  if(SPRAT_BUILD_PYTHON)
+    add_subdirectory(python)
+  endif()
 endif()
 
 if(SPRAT_BUILD_TESTS)

@@ -1,12 +1,15 @@
 # A front for CMake. Each target first installs what it lacks, and says so.
 PYTHON := .venv/bin/python
+# The libraries are position-independent from the start, so the Python module needs no second build.
+CONFIGURE := cmake --preset default -DSPRAT_WITH_PIC=ON
+ADD_MODULE := $(CONFIGURE) -DSPRAT_BUILD_PYTHON=ON -DPython_EXECUTABLE="$(CURDIR)/$(PYTHON)"
 DIGITS := examples/digits
 
 .PHONY: all demo test bench lint docs clean
 
 all:
 	@scripts/setup build
-	@test -f build/build.ninja || cmake --preset default
+	@test -f build/build.ninja || $(CONFIGURE)
 	@cmake --build --preset default --target sprat
 
 demo: all
@@ -15,6 +18,7 @@ demo: all
 
 test: all
 	@scripts/setup arm riscv test python
+	@$(ADD_MODULE)
 	cmake --build --preset default
 	ctest --preset default -j 2
 	$(PYTHON) -m pytest -q -n 2
@@ -30,6 +34,7 @@ bench: all
 
 lint: all
 	@scripts/setup lint python
+	@$(ADD_MODULE)
 	scripts/lint
 
 # The pages that are generated from the code.

@@ -1,0 +1,47 @@
+"""Runs, profiles and compiles .tflite models for microcontrollers.
+
+    outputs = sprat.Interpreter("model.tflite").run(features)
+    print(sprat.profile("model.tflite", "cortex-m4", clock="80MHz"))
+
+`sprat.micro` and `sprat.litert` stand in for the interpreters of TFLite Micro and LiteRT.
+"""
+
+from . import _core
+from ._core import Error
+from ._hooks import CustomOp, LayerRun, Node
+from ._interpreter import Interpreter, MemoryUse
+from ._model import Model, Signature, Subgraph, Tensor
+from ._options import BuildOptions
+from ._recording import RecordedLayer, RecordedTensor, Recording, diff, record
+from ._results import ModelWarning, Report, Result
+from ._tools import check, compile, inspect, profile, report, run
+
+__version__ = _core.VERSION
+
+__all__ = [
+    "BuildOptions",
+    "CustomOp",
+    "Error",
+    "Interpreter",
+    "LayerRun",
+    "MemoryUse",
+    "Model",
+    "ModelWarning",
+    "Node",
+    "RecordedLayer",
+    "RecordedTensor",
+    "Recording",
+    "Report",
+    "Result",
+    "Signature",
+    "Subgraph",
+    "Tensor",
+    "check",
+    "compile",
+    "diff",
+    "inspect",
+    "profile",
+    "record",
+    "report",
+    "run",
+]

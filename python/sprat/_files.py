@@ -1,0 +1,32 @@
+"""What is read from storage, and written to it."""
+
+import os
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from . import _core
+
+FilePath: TypeAlias = str | os.PathLike[str]
+FileSource: TypeAlias = FilePath | bytes | bytearray | memoryview
+
+
+def read_source(source: FileSource) -> tuple[bytes, Path | None]:
+    """The contents, and the path if there is one."""
+    if isinstance(source, bytes | bytearray | memoryview):
+        return bytes(source), None
+    return Path(source).read_bytes(), Path(source).absolute()
+
+
+def write_file(path: FilePath, contents: bytes, made_from: Path | None) -> None:
+    """Writes all or nothing, and never over the model that the contents came from."""
+    if made_from and made_from.exists() and Path(path).exists() and made_from.samefile(path):
+        raise _core.Error(f"{path}: that would overwrite the model")
+    _core.write_file(os.fsencode(path), contents)
+
+
+def check_pickle(saved: dict[str, Any], version: int, what: str) -> None:
+    if saved.get("version") != version:
+        raise _core.Error(
+            f"the pickled {what} has version {saved.get('version')}; "
+            f"this Sprat reads version {version}"
+        )

@@ -1,0 +1,192 @@
+"""A .tflite file, and its structure as plain data."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _core
+from ._arrays import Array, dtype_of, from_raw
+from ._files import FileSource, check_pickle, read_source
+
+_PICKLE_VERSION = 1
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tensor:
+    """How to read a tensor's values: real = scale * (stored - zero_point)."""
+
+    type: str
+    shape: tuple[int, ...]
+    scales: tuple[float, ...] = ()  # Several stand for the indices along `axis`.
+    zero_points: tuple[int, ...] = ()
+    axis: int = 0
+    name: str = ""  # For an input or output, its signature's name for it if there is one.
+    index: int = -1  # In its subgraph.
+    shape_signature: tuple[int, ...] = ()  # -1 for a dynamic dimension. May be empty.
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        return dtype_of(self.type)
+
+    @property
+    def scale(self) -> float:
+        """0 unless there is one scale for the whole tensor."""
+        return self.scales[0] if len(self.scales) == 1 else 0.0
+
+    @property
+    def zero_point(self) -> int:
+        return self.zero_points[0] if len(self.zero_points) == 1 else 0
+
+    def quantize(self, real: ArrayLike) -> Array:
+        """Rounds half away from zero and saturates, as QUANTIZE does. Without a scale, casts."""
+        if not self._is_quantized():
+            return np.asarray(real).astype(self.dtype)
+        scales, zero_points = self._per_element()
+        steps = (np.asarray(real, np.float32) / scales).astype(np.float64)
+        stored = np.trunc(steps + np.copysign(0.5, steps)) + zero_points
+        limits = np.iinfo(self.dtype)
+        return np.asarray(np.clip(stored, limits.min, limits.max)).astype(self.dtype)
+
+    def dequantize(self, stored: ArrayLike) -> Array:
+        """The real values, as float32."""
+        if not self._is_quantized():
+            return np.asarray(stored).astype(np.float32)
+        scales, zero_points = self._per_element()
+        return np.asarray((np.asarray(stored) - zero_points) * scales).astype(np.float32)
+
+    def _is_quantized(self) -> bool:
+        return any(self.scales) and self.dtype.kind in "iu"
+
+    def _per_element(self) -> tuple[Array, Array]:
+        shape = (-1,) + (1,) * (len(self.shape) - 1 - self.axis) if len(self.scales) > 1 else ()
+        scales = np.array(self.scales, np.float32).reshape(shape)
+        return scales, np.resize(np.array(self.zero_points or 0, np.int64), scales.shape)
+
+
+@dataclass(frozen=True)
+class Subgraph:
+    tensors: tuple[Tensor, ...]
+    operators: tuple[str, ...]  # Their names.
+    inputs: tuple[Tensor, ...]
+    outputs: tuple[Tensor, ...]
+
+
+@dataclass(frozen=True)
+class Signature:
+    """An entry point, with its names for tensors' indices."""
+
+    subgraph: int
+    inputs: Mapping[str, int]
+    outputs: Mapping[str, int]
+
+
+class Model:
+    """A .tflite file whose structure has been checked. Any number of interpreters can share one.
+
+    Shapes are those in the file; an interpreter has the inferred ones.
+    """
+
+    def __init__(self, source: FileSource) -> None:
+        self.data, self.path = read_source(source)
+        try:
+            subgraphs, signatures = _core.outline(self.data)
+        except _core.Error as error:
+            raise _core.Error(f"{self.path}: {error}" if self.path else str(error)) from None
+        self.signatures = {key: Signature(**fields) for key, fields in signatures.items()}
+        self.subgraphs = tuple(self._subgraph(i, fields) for i, fields in enumerate(subgraphs))
+
+    @property
+    def inputs(self) -> tuple[Tensor, ...]:
+        return self.subgraphs[0].inputs
+
+    @property
+    def outputs(self) -> tuple[Tensor, ...]:
+        return self.subgraphs[0].outputs
+
+    def subgraph_of(self, signature: str | None) -> int:
+        """The index of a signature's subgraph. None stands for the main one."""
+        if signature is None:
+            return 0
+        if signature not in self.signatures:
+            known = ", ".join(self.signatures) or "none"
+            raise _core.Error(f"the model has no signature {signature!r}; it has {known}")
+        return self.signatures[signature].subgraph
+
+    def constant(self, index: int, subgraph: int = 0) -> Array | None:
+        """A copy of a tensor's stored values, or None if the file has none."""
+        tensor = self.subgraphs[subgraph].tensors[index]
+        data = _core.stored_bytes(self.data, subgraph % len(self.subgraphs), tensor.index)
+        if not data:
+            return None
+        if len(data) != tensor.dtype.itemsize * np.prod(tensor.shape):
+            raise _core.Error(f"tensor {index} is compressed, sparse or damaged")
+        return from_raw((tensor.type, tensor.shape, data))
+
+    def __repr__(self) -> str:
+        return f"<sprat.Model {self.path or 'from memory'}, {len(self.data):,} bytes>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"version": _PICKLE_VERSION, "data": self.data, "path": self.path}
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        check_pickle(saved, _PICKLE_VERSION, "model")
+        Model.__init__(self, saved["data"])
+        self.path = saved["path"]
+
+    def _subgraph(self, index: int, fields: dict[str, Any]) -> Subgraph:
+        tensors = tuple(Tensor(**tensor) for tensor in fields["tensors"])
+        own = (entry for entry in self.signatures.values() if entry.subgraph == index)
+        signature = next(own, Signature(index, {}, {}))
+
+        def ports(indices: list[int], named: Mapping[str, int]) -> tuple[Tensor, ...]:
+            names = {tensor: name for name, tensor in named.items()}
+            return tuple(replace(tensors[i], name=names.get(i, tensors[i].name)) for i in indices)
+
+        inputs = ports(fields["inputs"], signature.inputs)
+        outputs = ports(fields["outputs"], signature.outputs)
+        return Subgraph(tensors, tuple(fields["operators"]), inputs, outputs)
+
+
+ModelSource: TypeAlias = Model | FileSource
+
+
+def as_model(source: ModelSource) -> Model:
+    return source if isinstance(source, Model) else Model(source)
+
+
+def title_of(model: Model) -> str:
+    return Path(model.path).name if model.path else "model"
+
+
+def position_of(key: int | str, ports: Sequence[Tensor], graph: Subgraph, kind: str) -> int:
+    """Finds an input or output by position, by its signature's name, or by its tensor's."""
+    if not isinstance(key, str):
+        if not 0 <= key < len(ports):
+            raise IndexError(f"there is no {kind} {key}; the model has {len(ports)}")
+        return key
+    for names in ([p.name for p in ports], [graph.tensors[p.index].name for p in ports]):
+        if key in names:
+            return names.index(key)
+    known = ", ".join(repr(port.name) for port in ports) or "none"
+    raise ValueError(f"there is no {kind} {key!r}; the model has {known}")
+
+
+def in_input_order(graph: Subgraph, leading: Sequence[_T], named: Mapping[str, _T]) -> list[_T]:
+    """One value for each input."""
+    if len(leading) > len(graph.inputs):
+        raise ValueError(f"got {len(leading)} inputs; the model has {len(graph.inputs)}")
+    values = dict(enumerate(leading))
+    for name, value in named.items():
+        position = position_of(name, graph.inputs, graph, "input")
+        if position in values:
+            raise ValueError(f"input {name!r} is given twice")
+        values[position] = value
+    for position, port in enumerate(graph.inputs):
+        if position not in values:
+            raise ValueError(f"input {position} ({port.name!r}) is missing")
+    return [values[position] for position in range(len(graph.inputs))]

@@ -1,0 +1,62 @@
+"""Arguments that several functions share, and their form for the extension module."""
+
+import operator
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, TypeAlias, TypedDict
+
+from numpy.typing import ArrayLike
+
+from ._arrays import RawArray, as_array, to_raw
+from ._model import Model, in_input_order
+
+Size: TypeAlias = int | str  # 65536 or "64k".
+Quantity: TypeAlias = float | str  # 80e6 or "80MHz".
+Inputs: TypeAlias = ArrayLike | Sequence[ArrayLike] | Mapping[str, ArrayLike]
+InputShapes: TypeAlias = Mapping[int, Sequence[int]]
+
+
+class BuildOptions(TypedDict, total=False):
+    """How a model is built. Each means what the `sprat` command's flag of that name does."""
+
+    interpreter: bool
+    reference: bool
+    optimize: Literal["speed", "ram", "flash"]
+    ram_limit: Size
+    scratch_regions: Sequence[Size]
+    decode_region: Size
+    keep_inputs: bool
+    signature: str | None
+    input_shapes: InputShapes
+    max_loop_iterations: int
+    # As --custom-op: by name, the persistent and the scratch bytes that one layer needs.
+    firmware_ops: Mapping[str, tuple[Size, Size]]
+
+
+def given(**arguments: object) -> dict[str, Any]:
+    return {key: value for key, value in arguments.items() if value is not None}
+
+
+def build_for(target: str, options: Mapping[str, object]) -> dict[str, Any]:
+    build = given(target=target, **options)
+    if isinstance(build.get("scratch_regions"), str):
+        raise TypeError("scratch_regions takes a list of sizes")
+    build["firmware_ops"] = dict(build.get("firmware_ops", {}))
+    build["input_shapes"] = {
+        operator.index(index): [operator.index(size) for size in shape]
+        for index, shape in build.get("input_shapes", {}).items()
+    }
+    return build
+
+
+def raw_inputs(inputs: Inputs, model: Model, signature: str | None) -> list[RawArray]:
+    """A mapping is by name, and a list or tuple by position. Anything else is the only input."""
+    graph = model.subgraphs[model.subgraph_of(signature)]
+    values: list[Any]
+    if isinstance(inputs, Mapping):
+        values = in_input_order(graph, [], inputs)
+    else:
+        values = in_input_order(graph, inputs if isinstance(inputs, list | tuple) else [inputs], {})
+    return [
+        to_raw(as_array(value, port.dtype, f"input {port.name!r}"))
+        for value, port in zip(values, graph.inputs, strict=True)
+    ]
