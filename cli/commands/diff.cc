@@ -1,6 +1,7 @@
 #include "toolkit/record/diff.h"
 
 #include "cli/command.h"
+#include "cli/input_arguments.h"
 #include "cli/shared_arguments.h"
 #include "toolkit/record/source.h"
 #include "toolkit/text/names.h"
@@ -13,7 +14,7 @@ class DiffCommand : public Command {
   void Declare(Arguments& arguments) override {
     arguments.Add({"A", "", "A recording, or a .tflite file to run", true}, &first_);
     arguments.Add({"B", "", "Another; by default A again, for another target"}, &second_);
-    arguments.Add({"-i,--input", "[NAME=]FILE", "An input; repeat it for each"}, &inputs_);
+    inputs_.Declare(arguments);
     arguments.Add({.names = "-t,--target",
                    .value_name = "TARGET",
                    .help = "Where B runs; given twice, where A and B run. One of " + TargetNames(),
@@ -41,7 +42,8 @@ class DiffCommand : public Command {
     if (!targets_.empty()) sources[1].options.build.target = targets_.back();
 
     std::vector<std::string> warnings;
-    const std::vector<Recording> recordings = RecordSources(sources, inputs_, warnings);
+    const std::vector<Recording> recordings =
+        RecordSources(sources, inputs_.files(), warnings, inputs_.options());
     Warn(warnings);
     const Diff diff = Compare(recordings[0], recordings[1], options_);
     Warn(diff.warnings);
@@ -52,7 +54,7 @@ class DiffCommand : public Command {
  private:
   std::string first_;
   std::string second_;
-  std::vector<std::string> inputs_;
+  InputArguments inputs_;
   std::vector<Target> targets_;
   RecordOptions record_;
   DiffOptions options_;

@@ -1,6 +1,8 @@
 #include "cli/command.h"
+#include "cli/input_arguments.h"
 #include "cli/shared_arguments.h"
 #include "toolkit/files/file.h"
+#include "toolkit/files/input_file.h"
 #include "toolkit/record/recording_file.h"
 #include "toolkit/record/source.h"
 
@@ -13,7 +15,7 @@ class RecordCommand : public Command {
     arguments.Add(
         {"SOURCE", "", "A .tflite file to run, or the stream from a board's recorder", true},
         &source_);
-    arguments.Add({"-i,--input", "[NAME=]FILE", "An input; repeat it for each"}, &inputs_);
+    inputs_.Declare(arguments);
     arguments.Add({"-o,--output", "FILE", "The .npz file", true}, &output_);
     AddTarget(arguments, &options_.build.target);
     arguments.Flag("--reference", "Use the reference kernels alone", &options_.build.reference);
@@ -25,10 +27,11 @@ class RecordCommand : public Command {
 
   int Execute() override {
     ExpectDifferentFiles(source_, output_);
-    for (const std::string& input : inputs_)
-      ExpectDifferentFiles(input.substr(input.find('=') + 1), output_);
+    for (const std::string& input : inputs_.files())
+      ExpectDifferentFiles(InputPath(input), output_);
     std::vector<std::string> warnings;
-    const Recording recording = RecordSources({{source_, options_}}, inputs_, warnings)[0];
+    const Recording recording =
+        RecordSources({{source_, options_}}, inputs_.files(), warnings, inputs_.options())[0];
     Warn(warnings);
     WriteFile(output_, FormatRecording(recording));
     Print(json_ ? ToJson(recording).Dump() : ToText(recording));
@@ -37,7 +40,7 @@ class RecordCommand : public Command {
 
  private:
   std::string source_;
-  std::vector<std::string> inputs_;
+  InputArguments inputs_;
   std::string output_;
   RecordOptions options_;
   bool json_ = false;

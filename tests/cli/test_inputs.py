@@ -191,6 +191,9 @@ def test_text_as_it_is_saved(sprat, text):
         ("1,5;1.234;3\n4;5;6", "'1.234' is not a number in a file with decimal commas"),
         ("1,2,3,cat\n4,5,6,dog", "line 1: 'cat' is not a number"),
         ("x,y,z\n", "no numbers"),
+        ('1.5,"1,200.5",3\n4,5,6', "'1,200.5' has a thousands separator"),
+        ("#DIV/0!\n" + "1\n" * 6, "line 1, column 1"),
+        ("about 1\n" + "1\n" * 5, "line 1, 'about 1', is a header or no number"),
         ("1,2,3\n4,5,6".encode("utf-16"), "UTF-8"),
         ("", "empty"),
         ("float x[] = {1, 2, 3, 4, 5, 7 - 1};", "line 1 has '-'"),
@@ -205,6 +208,33 @@ def test_text_that_needs_an_option_or_a_warning(sprat):
     assert read(sprat, identity((2,)), "1,5\n" * 2, "--decimal", "point") == [1, 5, 1, 5]
     assert read(sprat, FLOATS, "0,1,2\n7,7,7\n7,7,7", warning="a header") == [7] * 6
     assert read(sprat, FLOATS, "7,7,7\n7,7,7\ndone", warning="after line 2") == [7] * 6
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Run 3\ntime,z,x,y,note\n12:00:01,3.25,1.5,-2,a b\n12:00:02,-0.125,4,0.5,",
+        "25.12.2026;3,25;1,5;-2;ok\n25.12.2026;-0,125;4;0,5;ok",
+    ],
+)
+def test_chosen_columns(sprat, text):
+    assert read(sprat, FLOATS, text, "--columns", "3-4,2") == TABLE
+
+
+def test_refuses_columns_that_do_not_exist(sprat):
+    assert "line 2 has no column 3" in refusal(sprat, FLOATS, "1,2,3\n4,5\n6,7,8", "--columns", 3)
+    model = sprat.save(FLOATS)
+    assert "list of columns" in error_of(sprat, "run", model, "--columns", "0-2", status=2)
+
+
+def test_record_takes_the_same_files_and_spares_them(sprat, tmp_path):
+    model = save(sprat, f"char m[] = {{{hex_list(bytes(QUANTIZED))}}};", "model.h")
+    np.savez(tmp_path / "in.npz", x=[1, 2, 3, 4])
+    flags = ["-i", f"in={tmp_path / 'in.npz'}:x", "--values", "real", "-o"]
+    output_of(sprat, "record", model, *flags, tmp_path / "out.npz")
+    assert np.load(tmp_path / "out.npz")["op0/input_0"].ravel().tolist() == [-8, -6, -4, -2]
+    error_of(sprat, "record", model, *flags, tmp_path / "in.npz")
+    assert list(np.load(tmp_path / "in.npz")) == ["x"]
 
 
 def test_c_arrays_as_inputs(sprat):

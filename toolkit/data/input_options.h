@@ -22,6 +22,7 @@ struct ValueRange {
 struct InputOptions {
   std::optional<ValueKind> values;
   std::optional<DecimalMark> decimal;
+  std::vector<uint32_t> columns;  // Those of a table to take, counted from 0. Empty for all.
   // The real values of black and white, or of a sound's negative and positive full scale.
   std::optional<ValueRange> range;
   std::optional<ResizeMode> resize;  // By default an image is stretched, with a warning.

@@ -103,4 +103,9 @@ InputFiles ReadInputFiles(const std::vector<std::string>& arguments,
   return inputs;
 }
 
+std::filesystem::path InputPath(const std::string& argument) {
+  const std::filesystem::path unnamed = SplitSource(argument).path;
+  return Exists(unnamed) ? unnamed : SplitSource(argument.substr(argument.find('=') + 1)).path;
+}
+
 }  // namespace sprat

@@ -2,6 +2,7 @@
 #ifndef TOOLKIT_FILES_INPUT_FILE_H_
 #define TOOLKIT_FILES_INPUT_FILE_H_
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,9 @@ struct InputFiles {
 // picks one array of a .npz or C file, and a lone .npz can feed every port by name.
 InputFiles ReadInputFiles(const std::vector<std::string>& arguments,
                           const std::vector<PortInfo>& ports, const InputOptions& options = {});
+
+// The file that one such argument names.
+std::filesystem::path InputPath(const std::string& argument);
 
 }  // namespace sprat
 

@@ -167,6 +167,10 @@ bool HasDecimalCommas(std::span<const Line> rows, char separator) {
   for (const Line& row : rows) {
     for (const std::string_view cell : Cells(row.text, separator)) {
       if (cell.find(',') == kNone) continue;
+      if (cell.find('.') != kNone) {
+        throw Error(fmt::format("line {}: {} has a thousands separator; save the file without them",
+                                row.number, Excerpt(Trim(cell, " \t\""))));
+      }
       if (!MayGroupThousands(cell)) return true;
       if (doubt.empty()) doubt = fmt::format("line {}: the comma in {}", row.number, Excerpt(cell));
     }
@@ -205,6 +209,13 @@ Row ParseRow(const Line& line, const Dialect& dialect) {
   return row;
 }
 
+// What a spreadsheet or a data frame writes where a number is missing.
+bool IsMissingValue(std::string_view text) {
+  const std::string word = Lowercase(std::string(Trim(text, "\"#")));
+  return word == "na" || word == "n/a" || word == "null" ||
+         (text.starts_with('#') && (text.ends_with('!') || text.ends_with('?')));
+}
+
 // Drops the lines around the numbers, but keeps a row with a bad cell so that it is reported.
 std::span<const Line> Body(std::span<const Line> lines, const Dialect& dialect) {
   const size_t columns =
@@ -214,7 +225,8 @@ std::span<const Line> Body(std::span<const Line> lines, const Dialect& dialect) 
     const auto numbers = static_cast<size_t>(std::ranges::count_if(
         cells, [&](std::string_view cell) { return CellValue(cell, dialect).has_value(); }));
     const std::string_view start = Trim(line.text, "\"+-.");
-    const bool spoilt_number = columns == 1 && !start.empty() && IsDigit(start[0]);
+    const bool spoilt_number =
+        columns == 1 && ((!start.empty() && IsDigit(start[0])) || IsMissingValue(line.text));
     return IsNumeric(line) || spoilt_number ||
            (numbers > 0 && (cells.size() == columns || numbers * 2 > cells.size()));
   };
@@ -253,20 +265,45 @@ void CheckLayout(std::span<const Row> rows, int64_t count, const PortInfo& port)
   throw Error(fmt::format("{} rows of {} values do not fit input '{}' of shape {}; {}", rows.size(),
                           columns, Printable(port.name), ToString(port.shape),
                           on_its_side ? "swap the rows and the columns"
-                                      : "remove any column of times, indices or labels"));
+                                      : "--columns leaves out a column of times or labels"));
 }
 
 [[noreturn]] void FailWithoutRows(std::span<const Line> lines) {
   const auto line = std::ranges::find_if(lines, HasNumber);
   if (line == lines.end()) throw Error("the text holds no numbers");
   const auto words = SplitWords(line->text, kMarks);
-  throw Error(fmt::format("line {}: {} is not a number, and no line holds numbers alone",
-                          line->number, Excerpt(*std::ranges::find_if_not(words, IsNumber))));
+  throw Error(
+      fmt::format("line {}: {} is not a number, and no line holds numbers alone; "
+                  "--columns leaves out a column of times or labels",
+                  line->number, Excerpt(*std::ranges::find_if_not(words, IsNumber))));
+}
+
+void KeepColumns(std::vector<Line>& lines, const PortInfo& port, const InputOptions& options) {
+  std::vector<Line> rows;
+  std::ranges::copy_if(lines, std::back_inserter(rows), HasNumber);
+  if (rows.empty()) return;
+  // Titles and notes have no say in the separator: most lines are rows, and so is the middle one.
+  InputOptions assumed = options;
+  assumed.decimal = options.decimal.value_or(DecimalMark::kPoint);
+  const char separator = FindSeparator({&rows[rows.size() / 2], 1}, port, assumed);
+  const size_t needed = size_t{std::ranges::max(options.columns)} + 1;
+  for (Line& line : lines) {
+    const std::vector<std::string_view> cells = Cells(line.text, separator);
+    if (cells.size() < needed) {
+      if (!IsNumeric(line)) continue;
+      throw Error(fmt::format("line {} has no column {}", line.number, needed));
+    }
+    std::string kept;
+    for (const uint32_t column : options.columns) kept.append(cells[column]) += separator;
+    kept.pop_back();
+    line.text = std::move(kept);
+  }
 }
 
 std::vector<Row> ParseRows(std::string_view text, const PortInfo& port, const InputOptions& options,
                            Warnings& warnings) {
-  const std::vector<Line> lines = ContentLines(text);
+  std::vector<Line> lines = ContentLines(text);
+  if (!options.columns.empty()) KeepColumns(lines, port, options);
   std::vector<Line> numeric;
   std::ranges::copy_if(lines, std::back_inserter(numeric), IsNumeric);
   if (numeric.empty()) FailWithoutRows(lines);
@@ -277,6 +314,14 @@ std::vector<Row> ParseRows(std::string_view text, const PortInfo& port, const In
   }
   std::vector<Row> rows;
   for (const Line& line : body) rows.push_back(ParseRow(line, dialect));
+  // In a single column, nothing tells a header from a first value that is no number.
+  const int64_t needed = Product(port.shape);
+  const bool one_short = needed > 1 && (std::ssize(rows) + 1) % needed == 0;
+  if (one_short && rows[0].values.size() == 1 && &body.front() != &lines.front()) {
+    const Line& header = *(&body.front() - 1);
+    throw Error(fmt::format("one value is missing, and line {}, {}, is a header or no number",
+                            header.number, Excerpt(header.text)));
+  }
   return rows;
 }
 

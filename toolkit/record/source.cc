@@ -7,13 +7,15 @@
 #include "compiler/error.h"
 #include "toolkit/files/file.h"
 #include "toolkit/files/input_file.h"
+#include "toolkit/files/model_file.h"
 #include "toolkit/record/recording_file.h"
 
 namespace sprat {
 
 std::vector<Recording> RecordSources(const std::vector<RecordSource>& sources,
                                      const std::vector<std::string>& inputs,
-                                     std::vector<std::string>& warnings) {
+                                     std::vector<std::string>& warnings,
+                                     const InputOptions& input_options) {
   std::vector<Recording> recordings;
   std::string first_model;
   std::optional<InputFiles> files;
@@ -27,14 +29,15 @@ std::vector<Recording> RecordSources(const std::vector<RecordSource>& sources,
         recordings.push_back(ParseRecording(contents, warnings));
         continue;
       }
+      const ModelFile model = ParseModelFile(contents, path);
       if (!files) {
-        first_model = contents;
-        files = ReadInputFiles(inputs, StoredPorts(AsBytes(contents), signature).inputs);
+        first_model = model.contents;
+        files = ReadInputFiles(inputs, StoredPorts(model.bytes(), signature).inputs, input_options);
         warnings.insert(warnings.end(), files->warnings.begin(), files->warnings.end());
       }
       const std::vector<Array> arrays =
-          ConvertInputs(files->arrays, AsBytes(first_model), AsBytes(contents), signature);
-      recordings.push_back(Record(AsBytes(contents), arrays, options, warnings));
+          ConvertInputs(files->arrays, AsBytes(first_model), model.bytes(), signature);
+      recordings.push_back(Record(model.bytes(), arrays, options, warnings));
     } catch (const Error& error) {
       throw Error(fmt::format("{}: {}", path.string(), error.what()));
     }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "toolkit/data/input_options.h"
 #include "toolkit/record/record.h"
 
 namespace sprat {
@@ -19,7 +20,8 @@ struct RecordSource {
 // the type and scale of each other one. Throws an Error that names the file.
 std::vector<Recording> RecordSources(const std::vector<RecordSource>& sources,
                                      const std::vector<std::string>& inputs,
-                                     std::vector<std::string>& warnings);
+                                     std::vector<std::string>& warnings,
+                                     const InputOptions& input_options = {});
 
 }  // namespace sprat
 
