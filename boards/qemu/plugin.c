@@ -2,7 +2,7 @@
 // executes under each account of board_meter. Timing those runs is left to the toolkit.
 //
 // Arguments: meter=ADDRESS of board_meter. It writes tallies.txt: the last address that ran, then
-// "account begin end executions jumps" on each line.
+// "account begin end executions jumps" on each line, where `end` is inside the last instruction.
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,6 +23,7 @@ void qemu_plugin_register_atexit_cb(uint64_t plugin, OnExit* callback, void* dat
 uint64_t qemu_plugin_tb_vaddr(const Translation* translation);
 size_t qemu_plugin_tb_n_insns(const Translation* translation);
 Instruction* qemu_plugin_tb_get_insn(const Translation* translation, size_t index);
+uint64_t qemu_plugin_insn_vaddr(const Instruction* instruction);
 size_t qemu_plugin_insn_size(const Instruction* instruction);
 enum { kNoRegisters = 0, kAnyAccess = 3 };
 
@@ -42,7 +43,9 @@ typedef struct Tally {
 
 typedef struct Run {
   uint64_t begin;
-  uint64_t end;
+  uint64_t last;  // The address of its last instruction.
+  // Near the end of a page, QEMU 7 adds a look at the next Thumb instruction to this one's size.
+  uint64_t most_last_bytes;
   Tally* tallies;  // The one last used comes first.
   struct Run* next;
 } Run;
@@ -71,7 +74,10 @@ static void BringTallyToFront(Run* run) {
 static void Count(unsigned cpu, void* data) {
   (void)cpu;
   Run* run = data;
-  if (previous != NULL) previous->tallies->jumps += previous->end != run->begin;
+  if (previous != NULL) {
+    const uint64_t advance = run->begin - previous->last;
+    previous->tallies->jumps += advance == 0 || advance > previous->most_last_bytes;
+  }
   if (run->tallies == NULL || run->tallies->account != account) BringTallyToFront(run);
   ++run->tallies->executions;
   previous = run;
@@ -91,12 +97,13 @@ static void SwitchAccount(unsigned cpu, uint32_t kind, uint64_t address, void* d
 static void Instrument(uint64_t plugin, Translation* translation) {
   (void)plugin;
   Run* run = Allocate(sizeof(Run));
-  run->begin = run->end = qemu_plugin_tb_vaddr(translation);
+  run->begin = qemu_plugin_tb_vaddr(translation);
   run->next = runs;
   runs = run;
   for (size_t i = 0; i < qemu_plugin_tb_n_insns(translation); ++i) {
     Instruction* instruction = qemu_plugin_tb_get_insn(translation, i);
-    run->end += qemu_plugin_insn_size(instruction);
+    run->last = qemu_plugin_insn_vaddr(instruction);
+    run->most_last_bytes = qemu_plugin_insn_size(instruction);
     // The load before the return, and no other: QEMU 7 leaves a callback on a branch in force.
     if (run->begin == meter_address && i + 2 == qemu_plugin_tb_n_insns(translation)) {
       qemu_plugin_register_vcpu_mem_cb(instruction, SwitchAccount, kNoRegisters, kAnyAccess, NULL);
@@ -114,7 +121,7 @@ static void Save(uint64_t plugin, void* data) {
     for (const Tally* tally = run->tallies; tally != NULL; tally = tally->next) {
       if (tally->account == 0 || tally->executions == 0) continue;
       fprintf(file, "%" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 "\n", tally->account,
-              run->begin, run->end, tally->executions, tally->jumps);
+              run->begin, run->last + 1, tally->executions, tally->jumps);
     }
   }
   const int failed = ferror(file);
