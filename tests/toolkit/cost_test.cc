@@ -26,6 +26,7 @@ Workload Convolution(int height, int width, int depth, int channels) {
                       .dilation_h = 1,
                       .dilation_w = 1},
                      depth);
+  workload[kMacs] = workload[kMultiplies] = Term("pixels * channels * depth").Of(workload);
   return workload;
 }
 
