@@ -40,7 +40,8 @@ struct FaultParams {
 
 Code FlipOneBit(Step step) {
   const auto& params = step.params<FaultParams>();
-  if ((*step.Out<uint32_t>(params.runs))++ >= params.first_faulty_run) step.Out(params.output)[17] ^= 0x40;
+  if ((*step.Out<uint32_t>(params.runs))++ >= params.first_faulty_run)
+    step.Out(params.output)[17] ^= 0x40;
   return Code::kOk;
 }
 
@@ -73,7 +74,8 @@ TEST(Diff, NamesTheLayerWithAPlantedFault) {
 
 TEST(Diff, TheFirstIsTheEarliestInTime) {
   const std::vector<uint8_t> model = FourLayers();
-  const Registration faults[] = {{Op::kConv2d, nullptr, PrepareFaultyConv<0, 1>}, {Op::kConv2d, nullptr, PrepareFaultyConv<3, 0>}};
+  const Registration faults[] = {{Op::kConv2d, nullptr, PrepareFaultyConv<0, 1>},
+                                 {Op::kConv2d, nullptr, PrepareFaultyConv<3, 0>}};
   const Resolver faulty(faults, &kReferenceOperators);
   const Diff diff = Compare(RecordTwoRuns(model), RecordTwoRuns(model, &faulty));
   EXPECT_EQ(diff.layers[0].diverging_run, 1);
@@ -112,7 +114,9 @@ TEST(LayerObserver, SeesEachOutputAndChangesNoResult) {
 // Three invocations, each with a label, of which the second is left out.
 std::string StreamWithKeys() {
   std::string stream;
-  Recorder recorder([](void* context, Bytes bytes) { *static_cast<std::string*>(context) += AsText(bytes); }, &stream);
+  Recorder recorder(
+      [](void* context, Bytes bytes) { *static_cast<std::string*>(context) += AsText(bytes); },
+      &stream);
   const std::vector<uint8_t> model = FourLayers();
   HostInterpreter interpreter(ViewOf(model), {.load = {.observer = &recorder}});
   Random random(1);
@@ -148,7 +152,8 @@ TEST(Recorder, ADamagedStreamIsReadOrRefused) {
   int refused = 0;
   for (int i = 0; i < 400; ++i) {
     std::string damaged = stream;
-    damaged[random.Int(0, static_cast<int>(stream.size()) - 1)] ^= static_cast<char>(random.Int(1, 255));
+    damaged[random.Int(0, static_cast<int>(stream.size()) - 1)] ^=
+        static_cast<char>(random.Int(1, 255));
     try {
       std::vector<std::string> warnings;
       const Recording recording = ParseRecording(damaged, warnings);
