@@ -16,11 +16,12 @@ def built_files() -> set[Path]:
     return {Path(command["file"]).resolve() for command in commands}
 
 
-def firmware_flags(file: Path) -> list[str]:
-    """For a file that only a firmware build compiles, against the generated example headers."""
+def outside_flags(file: Path) -> list[str]:
+    """For a file that only a firmware or fuzzing build compiles."""
     folders = [ROOT, ROOT / "runtime", ROOT / "compat", ROOT / "boards", file.parent]
     folders += sorted((BUILD / "lint").glob("*"))
-    standard = "-std=c11" if file.suffix == ".c" else "-std=c++17"
+    standard = "-std=c++20" if file.is_relative_to(ROOT / "tests") else "-std=c++17"
+    standard = "-std=c11" if file.suffix == ".c" else standard
     return ["--", standard, *(f"-I{folder}" for folder in folders)]
 
 
@@ -47,7 +48,7 @@ def main() -> int:
     def passes(file: Path) -> bool:
         # CMake leaves out the flag for GCC's default standard, and Clang's is older.
         default = ["--extra-arg-before=-std=gnu++17"] if file.suffix == ".cc" else []
-        flags = [*default, "-p", str(BUILD)] if file in built else firmware_flags(file)
+        flags = [*default, "-p", str(BUILD)] if file in built else outside_flags(file)
         run = subprocess.run(
             ["clang-tidy", "--quiet", file, *flags], capture_output=True, text=True
         )
