@@ -46,7 +46,8 @@ SPRAT_COLD bool ReadRealOptions(OpContext& op, DetectionSettings* s) {
       return op.Invalid(
           SPRAT_TEXT("options y_scale, x_scale, h_scale and w_scale must be positive and finite"));
     }
-    (i < 2 ? s->offset_scales : s->size_scales)[i % 2] = scale;
+    float* pair = i < 2 ? s->offset_scales : s->size_scales;
+    pair[i % 2] = scale;
   }
   s->min_score = options["nms_score_threshold"].AsFloat();
   s->max_overlap = options["nms_iou_threshold"].AsFloat();
