@@ -1,5 +1,8 @@
 #include "compiler/operator_table.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <map>
 
@@ -20,12 +23,6 @@ const char* FamilyOf(const Registration& registration) {
     return Lists(ops::kHeliumList, registration) ? "portable" : "DSP";
   if (Lists(ops::kHeliumList, registration)) return "Helium";
   return Lists(ops::kScalarList, registration) ? "scalar" : "AVX2";
-}
-
-std::string Join(const std::vector<std::string>& parts, const char* separator) {
-  std::string text;
-  for (const std::string& part : parts) text += (text.empty() ? "" : separator) + part;
-  return text;
 }
 
 }  // namespace
@@ -61,8 +58,8 @@ with TFLite Micro's, and [Adding an operator](adding-an-operator.md) how to exte
 |---|---|---|
 )";
   for (const OperatorSupport& op : SupportedOperators()) {
-    page +=
-        "| " + op.name + " | " + Join(op.types, "; ") + " | " + Join(op.families, ", ") + " |\n";
+    page += fmt::format("| {} | {} | {} |\n", op.name, fmt::join(op.types, "; "),
+                        fmt::join(op.families, ", "));
   }
   return page;
 }

@@ -112,11 +112,16 @@ std::string OptionsText(const CompileOptions& options) {
   return text;
 }
 
+// The Interpreter object follows the regions' addresses.
+uint32_t InterpreterOffset(const CompileOptions& options) {
+  const auto regions = static_cast<uint32_t>(RegionsOf(options).size());
+  return RoundUp(regions * kRegionPointerBytes, kArenaAlignment);
+}
+
 std::string InitText(const Interface& interface, size_t model_bytes) {
   const CompileOptions& options = interface.options;
   const uint32_t header = InterpreterHeaderBytes(options);
-  const uint32_t offset = RoundUp<uint32_t>(
-      static_cast<uint32_t>(RegionsOf(options).size()) * kRegionPointerBytes, kArenaAlignment);
+  const uint32_t offset = InterpreterOffset(options);
   return fmt::format(R"(
 static sprat::Interpreter& InterpreterIn(void* arena) {{
   static_assert(sizeof(sprat::Interpreter) <= {1} - {2}, "this folder is for another target");
@@ -173,8 +178,7 @@ int {0}_invoke_step(void* arena, uint32_t* step) {{
 uint32_t InterpreterHeaderBytes(const CompileOptions& options) {
   // `generic` may have pointers of either size.
   const bool wide = options.target == Target::kHost || options.target == Target::kGeneric;
-  const auto regions = static_cast<uint32_t>(RegionsOf(options).size());
-  return RoundUp(regions * kRegionPointerBytes, kArenaAlignment) + (wide ? 128 : 64);
+  return InterpreterOffset(options) + (wide ? 128 : 64);
 }
 
 GeneratedCode EmitInterpreter(Bytes model, const CompileOptions& options) {
