@@ -4,7 +4,7 @@
 #include "boards/harness/job.h"
 #include "model.h"
 
-enum { kGuardBytes = 256, kDirt = 0xA7, kNotReady = 15 /* sprat::kNotReady */ };
+enum { kGuardBytes = 256, kDirt = 0xA7, kNotReady = 15 /* sprat::Code::kNotReady */ };
 
 // The sizes of the scratch regions, which follow the arena's second guard.
 static const uint32_t kRegionBytes[] = {

@@ -7,7 +7,6 @@
 #include "compiler/emit/emit_interpreter.h"
 #include "compiler/error.h"
 #include "compiler/interpreter_options.h"
-#include "sprat/kernels/reference/stream.h"
 #include "toolkit/run/feed.h"
 
 namespace sprat {
@@ -33,7 +32,7 @@ void Interpret(Interpreter& interpreter, const Feed& feed, RunResult& result) {
       std::ranges::copy(feed.Data(i, invocation), static_cast<char*>(interpreter.input_data(i)));
     }
     const Status status = interpreter.Invoke();
-    if (status.code == kNotReady) {
+    if (status.code == Code::kNotReady) {
       for (int i = 0; i < interpreter.output_count(); ++i) {
         result.outputs[i].data.append(result.ports.outputs[i].bytes(), '\0');
       }

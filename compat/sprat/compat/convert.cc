@@ -1,11 +1,8 @@
 #include "sprat/compat/convert.h"
 
-#include "sprat/kernels/reference/stream.h"
-
 namespace sprat::compat {
 namespace {
 
-static_assert(kAborted == kNotReady);
 static_assert(sizeof(int) == sizeof(int32_t), "arrays of int point into the model");
 
 size_t QuantizationBytes(const Quantization& quantization) {

@@ -23,9 +23,6 @@ inline TfLiteEvalTensor EvalView(const TfLiteTensor& tensor) {
   return {tensor.data, tensor.dims, tensor.type};
 }
 
-// A streaming model's "no output yet".
-inline constexpr Code kAborted = static_cast<Code>(tflite::kTfLiteAbort);
-
 }  // namespace sprat::compat
 
 #endif  // SPRAT_COMPAT_CONVERT_H_

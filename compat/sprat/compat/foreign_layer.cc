@@ -197,7 +197,7 @@ Code ForeignLayer::InvokeForeign(Step step) {
   const TfLiteStatus status = layer.kernel_.invoke(&layer.context_, &layer.node_);
   layer.scratch_ = nullptr;
   if (status == kTfLiteOk) return p.past_calls.target != 0 ? kJump : Code::kOk;
-  return status == tflite::kTfLiteAbort ? kAborted : Code::kKernelFailed;
+  return status == tflite::kTfLiteAbort ? Code::kNotReady : Code::kKernelFailed;
 }
 
 SPRAT_COLD Code ForeignLayer::ResetForeign(Step step) {

@@ -47,7 +47,7 @@ void Translate(const MicroOpResolver& resolver, const sprat::Model& model,
 
 TfLiteStatus Report(const sprat::Status& status) {
   if (status.ok()) return kTfLiteOk;
-  if (status.code == sprat::compat::kAborted) return kTfLiteAbort;
+  if (status.code == sprat::Code::kNotReady) return kTfLiteAbort;
   sprat::compat::LogStatus(status);
   return kTfLiteError;
 }

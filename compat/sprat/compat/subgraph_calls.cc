@@ -177,7 +177,7 @@ TfLiteStatus SubgraphCalls::InvokeSubgraph(int subgraph) {
   for (uint32_t at = callee->first_step; at != callee->end_step;) {
     const auto* step = reinterpret_cast<const StepRecord*>(memory_->base[kPersistentRegion] + at);
     const Code code = step->kernel.get()(Step(step + 1, *memory_));
-    if (code == kAborted) return tflite::kTfLiteAbort;
+    if (code == Code::kNotReady) return tflite::kTfLiteAbort;
     if (code != Code::kOk && code != kJump) {
       Status failure = Failure(code, nullptr);
       failure.subgraph = step->subgraph;

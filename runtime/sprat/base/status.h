@@ -28,6 +28,7 @@ enum class Code : uint8_t {
   kLoopLimit = 12,
   kOutOfDomain = 13,   // Such as the root of a negative quantized value.
   kKernelFailed = 14,  // A custom kernel or an accelerator reported a failure.
+  kNotReady = 15,      // No fault: a CIRCULAR_BUFFER wants more input before there are outputs.
 };
 
 struct [[nodiscard]] Status {

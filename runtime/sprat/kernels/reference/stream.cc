@@ -118,7 +118,7 @@ Code SlideBuffer(Step step) {
   }
   if (p.output.present()) CopyForward(step.Out(p.output), history, p.rows * row_bytes);
   int32_t& phase = *step.Out<int32_t>(p.phase);
-  if (++phase < p.period) return kNotReady;
+  if (++phase < p.period) return Code::kNotReady;
   phase = 0;
   return Code::kOk;
 }

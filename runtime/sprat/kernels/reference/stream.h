@@ -9,10 +9,6 @@
 
 namespace sprat {
 
-// No fault: a CIRCULAR_BUFFER ended the invocation, as it wants more input before there are
-// outputs.
-inline constexpr Code kNotReady = static_cast<Code>(15);
-
 // Each row of the input is a stream of its own, in `frames` hops of int16 samples.
 struct FramerParams {
   Ref input;
@@ -84,7 +80,7 @@ struct SlideBufferParams {
 };
 
 // Appends the input to a buffer. All but every `period`-th call end the invocation with
-// kNotReady, which is how a streaming model strides over time.
+// Code::kNotReady, which is how a streaming model strides over time.
 Code SlideBuffer(Step step);
 
 }  // namespace sprat
