@@ -22,10 +22,21 @@ class Network:
 
     def __init__(self) -> None:
         self.graph = schema.SubGraphT(tensors=[], operators=[], inputs=[], outputs=[])
+        self.graphs = [self.graph]
         self.buffers = [schema.BufferT()]
         self.codes: list[int] = []
         self.metadata: list[Any] = []
         self.graph.inputs.append(self.tensor(SHAPE))
+
+    def subgraph(self, build: Callable[[int], int]) -> int:
+        """Adds one that has a single input and output."""
+        main = self.graph
+        self.graph = schema.SubGraphT(tensors=[], operators=[])
+        self.graph.inputs = [self.tensor(SHAPE)]
+        self.graph.outputs = [build(0)]
+        self.graphs.append(self.graph)
+        self.graph = main
+        return len(self.graphs) - 1
 
     def buffer(self, data: bytes) -> int:
         self.buffers.append(schema.BufferT(data=list(data)))
@@ -69,7 +80,7 @@ class Network:
     def pack(self, output: int) -> bytes:
         self.graph.outputs = [output]
         codes = [schema.OperatorCodeT(min(code, 127), builtinCode=code) for code in self.codes]
-        model = schema.ModelT(3, codes, [self.graph], buffers=self.buffers, metadata=self.metadata)
+        model = schema.ModelT(3, codes, self.graphs, buffers=self.buffers, metadata=self.metadata)
         builder = flatbuffers.Builder()
         builder.Finish(model.Pack(builder), b"TFL3")
         return bytes(builder.Output())
@@ -105,6 +116,16 @@ def variables(net: Network, operators: int) -> int:
         net.emit("VAR_HANDLE", [], [handle], schema.VarHandleOptionsT(sharedName=f"state_{i}"))
         x = net.add("ADD", [x, net.add("READ_VARIABLE", [handle])])
         net.emit("ASSIGN_VARIABLE", [handle, x], [])
+    return x
+
+
+def loops(net: Network, operators: int) -> int:
+    """Each WHILE counts as two, with its body."""
+    never = net.subgraph(lambda _: net.tensor([], b"\0", schema.TensorType.BOOL))
+    options = schema.WhileOptionsT(never, net.subgraph(net.conv))
+    x = 0
+    for _ in range(operators // 2):
+        x = net.add("WHILE", [x], options)
     return x
 
 
@@ -145,7 +166,7 @@ def offline(net: Network, operators: int) -> int:
 
 
 FAMILIES: dict[str, Callable[[Network, int], int]] = {
-    family.__name__: family for family in (chain, residual, wide, variables, compressed, offline)
+    family.__name__: family for family in (chain, residual, wide, variables, loops, compressed, offline)
 }
 
 

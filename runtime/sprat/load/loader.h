@@ -36,7 +36,7 @@ class Loader {
   TensorStore& tensors() { return tensors_; }
   // Then each tensor has its own place, and none is an alias.
   bool has_offline_plan() const { return has_offline_plan_; }
-  // The head of the list of resource variables.
+  // The root of the tree of resource variables.
   Handle& variables() { return variables_; }
 
   // Its inputs have no value yet.

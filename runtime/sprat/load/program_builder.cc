@@ -109,12 +109,6 @@ SPRAT_COLD void ProgramBuilder::KeepLive(Handle handle) {
   buffer(handle).lead = kNoOverlap;
 }
 
-SPRAT_COLD void ProgramBuilder::CloseLoop(uint32_t first_clock) {
-  for (Handle h = first_buffer_; h != 0 && buffer(h).first < first_clock; h = buffer(h).next) {
-    if (buffer(h).last >= first_clock) KeepLive(h);
-  }
-}
-
 SPRAT_COLD void ProgramBuilder::Merge(Handle from, Handle into) {
   Buffer& source = buffer(from);
   while (source.uses != 0) {

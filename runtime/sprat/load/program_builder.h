@@ -47,8 +47,6 @@ class ProgramBuilder {
   // Points `slot` at `offset` in the buffer, which is then live at the present clock.
   void Bind(Handle handle, uint32_t offset, Ref* slot, int32_t lead);
   void KeepLive(Handle handle);
-  // Keeps what was live on entering a loop, and used in it, live to the present clock.
-  void CloseLoop(uint32_t first_clock);
   // From now on `into` stands for both. They must be equal in size, and `into` the older.
   void Merge(Handle from, Handle into);
 

@@ -44,7 +44,7 @@ struct Buffer {
   bool in_layout;        // This and the rest are the planner's.
 
   int32_t position;
-  Handle next_in_layout;
+  Handle next_live;
   Handle next_conflict;
 };
 

@@ -36,12 +36,17 @@ class Layout {
     for (Handle h = first_; h != 0; h = At(h).next) {
       At(h).in_layout = false;
       if (At(h).pinned() && request_.region == kScratchRegion) Pin(h);
+      MarkLive(h);
     }
-    if ((strategy_ & kLargestFirst) == 0) {
-      for (Handle h = first_; h != 0; h = At(h).next) Place(h);
+    live_ = 0;
+    if (by_size()) {
+      for (Handle h = NextLargest(0); h != 0; h = NextLargest(h)) Place(h);
       return;
     }
-    for (Handle h = NextLargest(0); h != 0; h = NextLargest(h)) Place(h);
+    for (Handle h = first_; h != 0; h = At(h).next) {
+      Place(h);
+      MarkLive(h);
+    }
   }
 
   int32_t low() const { return low_; }
@@ -51,6 +56,7 @@ class Layout {
 
  private:
   Buffer& At(Handle handle) const { return workspace_.Temporary<Buffer>(handle); }
+  bool by_size() const { return (strategy_ & kLargestFirst) != 0; }
 
   // Of equal sizes the later comes first, since its input can then be put just above it.
   uint64_t Rank(Handle handle) const { return uint64_t{At(handle).bytes} << 32 | handle; }
@@ -64,26 +70,36 @@ class Layout {
     return best;
   }
 
-  // Lists the placed buffers that are live with `buffer`. False if there are too many.
-  bool GatherConflicts(const Buffer& buffer) {
-    const uint32_t most = work_ < kWorkBudget ? kManyConflicts : kFewConflicts;
+  // For a sweep in program order, which then need not look at buffers that have died.
+  void MarkLive(Handle handle) {
+    if (!At(handle).in_layout) return;
+    At(handle).next_live = live_;
+    live_ = handle;
+  }
+
+  // Lists the placed buffers that are live with `buffer`: those that the sweep has passed, and
+  // those from `ahead` on. Returns how many, or gives up at one more than `most`.
+  SPRAT_NOINLINE uint32_t GatherConflicts(const Buffer& buffer, Handle ahead, uint32_t most) {
     uint32_t count = 0;
     conflicts_ = 0;
-    for (Handle* link = &placed_; *link != 0;) {
+    for (Handle* link = &live_; *link != 0 && count <= most;) {
       Buffer& other = At(*link);
-      if (other.last < buffer.first && (strategy_ & kLargestFirst) == 0 && !pinned_) {
-        *link = other.next_in_layout;  // In program order, it can never conflict again.
+      if (other.last < buffer.first) {
+        *link = other.next_live;
         continue;
       }
-      if (other.last >= buffer.first && other.first <= buffer.last) {
-        if (++count > most) return false;
-        other.next_conflict = conflicts_;
-        conflicts_ = *link;
-      }
-      link = &other.next_in_layout;
+      other.next_conflict = conflicts_;
+      conflicts_ = *link;
+      ++count;
+      link = &other.next_live;
     }
-    if (work_ < kWorkBudget) work_ += count * count;
-    return true;
+    for (Handle h = ahead; h != 0 && count <= most && At(h).first <= buffer.last; h = At(h).next) {
+      if (!At(h).in_layout || At(h).last < buffer.first) continue;
+      At(h).next_conflict = conflicts_;
+      conflicts_ = h;
+      ++count;
+    }
+    return count;
   }
 
   int32_t SpanWith(const Buffer& buffer, int32_t position) const {
@@ -115,17 +131,16 @@ class Layout {
     low_ = Min(low_, buffer.position);
     high_ = Max(high_, buffer.position + static_cast<int32_t>(buffer.bytes));
     buffer.in_layout = true;
-    buffer.next_in_layout = placed_;
-    placed_ = handle;
   }
 
   void Pin(Handle handle) {
     const Buffer& buffer = At(handle);
     pinned_ = true;
-    const bool sound = buffer.stage == Buffer::Stage::kNested ||
-                       (GatherConflicts(buffer) && IsFree(buffer, buffer.position));
-    if (sound && static_cast<uint32_t>(SpanWith(buffer, buffer.position)) <= request_.capacity)
+    GatherConflicts(buffer, 0, UINT32_MAX);
+    if ((buffer.stage == Buffer::Stage::kNested || IsFree(buffer, buffer.position)) &&
+        static_cast<uint32_t>(SpanWith(buffer, buffer.position)) <= request_.capacity) {
       Add(handle);
+    }
   }
 
   SPRAT_NOINLINE void Place(Handle handle) {
@@ -136,7 +151,11 @@ class Layout {
     }
     const auto bytes = static_cast<int32_t>(buffer.bytes);
     buffer.position = high_;
-    if (GatherConflicts(buffer)) {
+    const uint32_t most = work_ < kWorkBudget ? kManyConflicts : kFewConflicts;
+    // In program order, only pinned buffers are placed ahead.
+    const Handle ahead = by_size() ? first_ : pinned_ ? buffer.next : 0;
+    if (const uint32_t count = GatherConflicts(buffer, ahead, most); count <= most) {
+      work_ += count * count;
       Consider(buffer, low_);
       Consider(buffer, high_ - bytes);
       for (Handle h = conflicts_; h != 0; h = At(h).next_conflict) {
@@ -155,7 +174,7 @@ class Layout {
   Handle first_;
   const RegionRequest& request_;
   uint32_t strategy_;
-  Handle placed_ = 0;
+  Handle live_ = 0;
   Handle conflicts_ = 0;
   int32_t low_ = 0;
   int32_t high_ = 0;

@@ -86,6 +86,15 @@ SPRAT_COLD bool CarryResults(OpContext& op, const Call& body) {
   return true;
 }
 
+// Subgraphs capture nothing, so a turn can need no older buffer but these.
+SPRAT_COLD void KeepForNextTurn(OpContext& op, const Tensor& tensor, uint32_t top_clock) {
+  const TensorRecord& record = op.loader().tensors().record(tensor);
+  ProgramBuilder& program = op.loader().program();
+  if (record.in_buffer() && program.buffer(record.buffer).last >= top_clock) {
+    program.KeepLive(record.buffer);
+  }
+}
+
 }  // namespace
 
 SPRAT_COLD bool PrepareWhile(OpContext& op) {
@@ -124,7 +133,8 @@ SPRAT_COLD bool PrepareWhile(OpContext& op) {
   auto* repeat = op.AddStep<JumpParams>(SPRAT_KERNEL(Jump));
   if (repeat == nullptr) return false;
   repeat->target = top;
-  program.CloseLoop(top_clock);
+  KeepForNextTurn(op, turns, top_clock);
+  for (int i = 0; i < count; ++i) KeepForNextTurn(op, op.Output(i), top_clock);
   test->exit.target = AddLabel(op);
   return true;
 }
