@@ -28,18 +28,23 @@ ValueRange ParseRange(const std::string& text) {
   return {ParseNumber(ends[0]), ParseNumber(ends[1])};
 }
 
-// "2-4" or "3,1,2", counted from 1.
-std::vector<uint32_t> ParseColumns(const std::string& text) {
+// "2-4" or "3,1,2", counted from 1, or "x,y,z".
+std::vector<Column> ParseColumns(const std::string& text) {
   constexpr size_t kMostColumns = 1 << 20;
   const auto fail = [&] {
-    return Error(Excerpt(text) + " is not a list of columns such as 2-4 or 3,1,2");
+    return Error(Excerpt(text) + " is not a list of columns such as 2-4, 3,1,2 or x,y,z");
   };
-  std::vector<uint32_t> columns;
-  for (const std::string_view item : SplitWords(text, ", ")) {
+  std::vector<Column> columns;
+  for (std::string_view item : SplitWords(text, ",")) {
+    item = Trim(item);
+    if (item.find_first_not_of("0123456789-") != std::string_view::npos) {
+      columns.emplace_back(std::string(item));
+      continue;
+    }
     const uint32_t first = ParseSize(item.substr(0, item.find('-')));
     const uint32_t last = ParseSize(item.substr(item.find('-') + 1));
     if (first == 0 || last < first || columns.size() + last - first > kMostColumns) throw fail();
-    for (uint32_t column = first - 1; column < last; ++column) columns.push_back(column);
+    for (uint32_t column = first - 1; column < last; ++column) columns.emplace_back(column);
   }
   if (columns.empty()) throw fail();
   return columns;
@@ -53,8 +58,9 @@ void AddInputOptions(Arguments& arguments, InputOptions* options) {
             &options->values);
   AddChoice(arguments, "--decimal", "point|comma", "The decimal mark of numbers in text",
             &options->decimal);
-  arguments.Add({"--columns", "LIST", "The columns of a table to take, such as 2-4 or 3,1,2"},
-                [options](const std::string& text) { options->columns = ParseColumns(text); });
+  arguments.Add(
+      {"--columns", "LIST", "The columns of a table to take, such as 2-4, 3,1,2 or x,y,z"},
+      [options](const std::string& text) { options->columns = ParseColumns(text); });
   AddChoice(arguments, "--resize", "stretch|crop|none", "How an image is made to fit",
             &options->resize);
   arguments.Add(

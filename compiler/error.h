@@ -15,6 +15,16 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// Returns what `work` returns. An Error that it throws gains the prefix "place: ".
+template <typename Work>
+decltype(auto) WithPlace(const std::string& place, Work&& work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    throw Error(place + ": " + error.what());
+  }
+}
+
 std::string ToString(const Status& status);
 
 // Throws an Error unless the status is ok.

@@ -1,6 +1,7 @@
 #include "compiler/host_interpreter.h"
 
 #include <fmt/format.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -12,6 +13,9 @@
 
 namespace sprat {
 namespace {
+
+// A block this large is mostly unused, yet a sanitizer's allocator would prepare all of it.
+constexpr size_t kLeastMappedBytes = 64 << 20;
 
 class DiagnosticCollector final : public Observer {
  public:
@@ -43,15 +47,25 @@ size_t NextArenaSize(const Status& status, size_t tried) {
 
 }  // namespace
 
-AlignedBytes::AlignedBytes(size_t size) : size_(size) {
-  void* data = nullptr;
-  if (posix_memalign(&data, 64, std::max<size_t>(size, 1)) != 0) {
-    throw Error(fmt::format("cannot allocate {} bytes", size));
+AlignedBytes::AlignedBytes(size_t size) : data_(nullptr, Free{size}) {
+  void* data = MAP_FAILED;
+  if (size >= kLeastMappedBytes) {
+    data = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE,
+                -1, 0);
+  } else if (posix_memalign(&data, 64, std::max<size_t>(size, 1)) != 0) {
+    data = MAP_FAILED;
   }
+  if (data == MAP_FAILED) throw Error(fmt::format("cannot allocate {} bytes", size));
   data_.reset(static_cast<uint8_t*>(data));
 }
 
-void AlignedBytes::Free::operator()(uint8_t* data) const { std::free(data); }
+void AlignedBytes::Free::operator()(uint8_t* data) const {
+  if (size >= kLeastMappedBytes) {
+    munmap(data, size);
+  } else {
+    std::free(data);
+  }
+}
 
 LoadReport TryLoad(Bytes model, const HostOptions& options) {
   const Resolver resolver = ResolverOf(options);

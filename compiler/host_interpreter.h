@@ -16,15 +16,16 @@ namespace sprat {
 class AlignedBytes {
  public:
   explicit AlignedBytes(size_t size);
-  MutableBytes span() const { return {data_.get(), size_}; }
+  MutableBytes span() const { return {data_.get(), data_.get_deleter().size}; }
 
  private:
   struct Free {
     void operator()(uint8_t* data) const;
+
+    size_t size;
   };
 
   std::unique_ptr<uint8_t, Free> data_;
-  size_t size_;
 };
 
 struct HostOptions {

@@ -39,7 +39,7 @@ KernelRunner::KernelRunner(const Registration& registration, const KernelCase& t
     : registration_(registration),
       resolver_({&registration_, 1}),
       model_(OneOperatorModel(registration, tensors, ports_)),
-      interpreter_({model_.data(), model_.size()}, {.load = options, .resolver = &resolver_}) {}
+      interpreter_(AsBytes(model_), {.load = options, .resolver = &resolver_}) {}
 
 void KernelRunner::SetInputBytes(int index, const Blob& bytes) {
   const bool known = index >= 0 && index < std::ssize(ports_);

@@ -103,8 +103,8 @@ class Sampler {
     const Resolver resolver =
         build.interpreter ? OperatorsFor(build.target) : PackedOperatorsFor(build.target);
     try {
-      const Plan plan = Lower({file.data(), file.size()},
-                              {{.target = build.target, .goal = build.goal}, &resolver});
+      const Plan plan =
+          Lower(AsBytes(file), {{.target = build.target, .goal = build.goal}, &resolver});
       return plan.entries[0].steps.empty() ? "" : plan.entries[0].steps[0].kernel.name;
     } catch (const Error&) {
       return "";
@@ -113,7 +113,7 @@ class Sampler {
 
   void Measure(const Graph& graph, const CompileOptions& build, bool layers_only = true) {
     const std::vector<uint8_t> file = WriteGraph(graph);
-    const Bytes model(file.data(), file.size());
+    const Bytes model = AsBytes(file);
     const EmulationOptions emulation = {.inputs = UsualInputs(model), .layers_only = layers_only};
     const Profile profile = ProfileModel(model, {.build = build, .emulation = emulation});
     for (CostSample& sample : SamplesOf(profile)) {

@@ -26,7 +26,7 @@ class ExtractCommand : public Command {
     if (subgraph.table.present())
       options_.operators = ParseIndexList(operators_, subgraph.operator_count(), "operator");
     const Extracted result = Extract(model.bytes(), options_);
-    WriteFile(output_, AsText({result.model.data(), result.model.size()}));
+    WriteFile(output_, AsText(AsBytes(result.model)));
     Warn(result.warnings);
     Print(json_ ? ToJson(result).Dump() : ToText(result));
     return kExitSuccess;

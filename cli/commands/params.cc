@@ -31,7 +31,7 @@ class ParamsCommand : public Command {
     for (const std::string& assignment : assignments_) SetParameter(assignment, parameters);
     if (edits) {
       const std::vector<uint8_t> changed = WithParameters(model.bytes(), parameters);
-      WriteFile(in_place_ ? model_ : output_, AsText({changed.data(), changed.size()}));
+      WriteFile(in_place_ ? model_ : output_, AsText(AsBytes(changed)));
     }
     format_.Print(parameters);
     return kExitSuccess;

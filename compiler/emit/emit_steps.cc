@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <set>
 
+#include "compiler/bytes.h"
 #include "compiler/declared_operators.h"
 #include "compiler/emit/c_text.h"
 #include "compiler/emit/interface.h"
@@ -66,7 +67,7 @@ class StepPrinter {
   std::string PrintStep(const PlanStep& step) {
     params_bytes += static_cast<uint32_t>(step.params.size());
     text += fmt::format("\n{}const uint32_t kParams{}[] = {};\n", Describe(step), count_,
-                        WordsInitializer({step.params.data(), step.params.size()}));
+                        WordsInitializer(AsBytes(step.params)));
     if (std::string_view(step.kernel.name) == "StartCustom") {
       return fmt::format(
           "[](sprat::Step step) {{ return sprat::StartCustom(step, {}); }}, kParams{}",
@@ -213,7 +214,7 @@ GeneratedCode EmitSteps(const Plan& plan, const CompileOptions& options) {
   return AssembleFolder(
       interface,
       {.headers = headers,
-       .constants = {plan.constants.data(), plan.constants.size()},
+       .constants = AsBytes(plan.constants),
        .code = fmt::format("namespace sprat {{\n{}}}  // namespace sprat\n\nnamespace {{\n{}\n"
                            "}}  // namespace\n{}",
                            declarations, printer.text, functions),

@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/bytes.h"
 #include "compiler/graph/options.h"
 #include "sprat/base/data_type.h"
 #include "sprat/base/utility.h"

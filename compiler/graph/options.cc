@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "compiler/bytes.h"
 #include "compiler/error.h"
 
 namespace sprat {
@@ -15,10 +16,7 @@ constexpr int kSpareSlots = 8;
 
 template <typename Stored, typename Wide = int64_t>
 std::vector<Wide> ReadList(const Table& table, int slot) {
-  const Vector<Stored> stored = table.GetVector<Stored>(slot);
-  std::vector<Wide> list(stored.size());
-  for (uint32_t i = 0; i < stored.size(); ++i) list[i] = stored[i];
-  return list;
+  return ToVector<Wide>(table.GetVector<Stored>(slot));
 }
 
 OptionValue ReadValue(const Table& table, int slot, const OptionField& field) {

@@ -46,15 +46,13 @@ class GraphReader {
 
   std::string Text(Name name) {
     Spend(name.size());
-    return {name.begin(), name.end()};
+    return ToString(name);
   }
 
   template <typename T>
   std::vector<T> List(Vector<T> stored) {
     Spend(stored.size() * sizeof(T));
-    std::vector<T> list(stored.size());
-    for (uint32_t i = 0; i < stored.size(); ++i) list[i] = stored[i];
-    return list;
+    return ToVector<T>(stored);
   }
 
   Blob Share(Bytes bytes) {

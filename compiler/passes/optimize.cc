@@ -92,7 +92,7 @@ class Optimizer {
     std::vector<uint8_t> model = WriteGraph(graph_);
     HostOptions host = LoadWith();
     host.load.compiler_extensions = true;
-    const LoadReport loaded = TryLoad({model.data(), model.size()}, host);
+    const LoadReport loaded = TryLoad(AsBytes(model), host);
     if (!loaded.ok())
       throw Error("the rewritten model does not load: " + DescribeErrors(loaded.errors));
     return model;

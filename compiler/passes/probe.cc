@@ -60,7 +60,7 @@ std::optional<std::vector<Blob>> Evaluate(const Subgraph& isolated,
                                           const std::vector<Blob>& inputs) {
   const std::vector<uint8_t> model = WriteGraph({.subgraphs = {isolated}});
   try {
-    HostInterpreter interpreter({model.data(), model.size()}, ProbeOptions());
+    HostInterpreter interpreter(AsBytes(model), ProbeOptions());
     for (int i = 0; i < interpreter->input_count(); ++i) {
       const Port port = interpreter->input(i);
       if (inputs[i].size() != port.bytes) return std::nullopt;
@@ -85,8 +85,7 @@ std::optional<LayerFacts> DescribeLayer(const Subgraph& isolated) {
   options.observer = &observer;
   // The observer has its answer before memory is planned, so the load need not succeed.
   const AlignedBytes arena(kRecordBytes);
-  static_cast<void>(
-      Interpreter().Load({model.data(), model.size()}, kReferenceOperators, arena.span(), options));
+  static_cast<void>(Interpreter().Load(AsBytes(model), kReferenceOperators, arena.span(), options));
   return observer.facts();
 }
 

@@ -4,13 +4,12 @@
 #include <unordered_map>
 #include <utility>
 
+#include "compiler/bytes.h"
 #include "sprat/kernels/reference/jump.h"
 #include "sprat/load/loader.h"
 
 namespace sprat {
 namespace {
-
-std::string TextOf(Name name) { return {name.begin(), name.end()}; }
 
 PlanBuffer::Kind KindOf(BufferKind kind) {
   switch (kind) {
@@ -70,7 +69,7 @@ class LoadWatcher final : public Observer {
                        operators_.back()->code() != Op::kWhile;
     owner.uses.push_back(use);
     owner.names.push_back(
-        named ? TextOf(operators_.back()->subgraph().view.tensor(use.tensor).name()) : "");
+        named ? ToString(operators_.back()->subgraph().view.tensor(use.tensor).name()) : "");
   }
 
   void OnWindow(const Window* window) override { newest_->step.window_offset = OffsetOf(window); }
@@ -156,7 +155,7 @@ class PlanBuilder {
     step.op = code.op();
     const char* builtin = OpName(step.op);
     step.op_name =
-        step.op != Op::kCustom && builtin != nullptr ? builtin : TextOf(code.custom_name());
+        step.op != Op::kCustom && builtin != nullptr ? builtin : ToString(code.custom_name());
   }
 
   std::vector<PlanStep> StepsFrom(uint32_t first) {
@@ -179,12 +178,12 @@ class PlanBuilder {
 
   PlanPort PortOf(const Port& port, const PortRecord& record, Access access) {
     const UseInfo info = {&record.data, port.bytes, access, kNoOverlap, port.tensor};
-    return {TextOf(port.name),
+    return {ToString(port.name),
             port.type,
             port.shape,
             port.quantization.scale(),
             port.quantization.zero_point(),
-            UseOf(info, TextOf(port.name))};
+            UseOf(info, ToString(port.name))};
   }
 
   PlanEntry EntryOf(const EntryRecord& record) {
@@ -209,13 +208,13 @@ class PlanBuilder {
                            NamedIndexView named) {
       for (uint32_t i = 0; i < tensors.size(); ++i) {
         if (static_cast<uint32_t>(tensors[i]) == named.index())
-          ports[i].name = TextOf(named.name());
+          ports[i].name = ToString(named.name());
       }
     };
     for (uint32_t s = 0; s < model.signature_count(); ++s) {
       const SignatureView signature = model.signature(s);
       if (signature.subgraph() != entry.subgraph) continue;
-      entry.signature = TextOf(signature.key());
+      entry.signature = ToString(signature.key());
       for (uint32_t i = 0; i < signature.input_count(); ++i) {
         rename(entry.inputs, subgraph.inputs(), signature.input(i));
       }

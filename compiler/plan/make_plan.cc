@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "compiler/bytes.h"
 #include "compiler/emit/c_text.h"
 #include "compiler/error.h"
 #include "compiler/interpreter_options.h"
@@ -48,7 +49,7 @@ Plan OptimizeAndLower(Bytes model, const CompileOptions& options) {
     optimized = Optimize(
         model, {options.target, options.goal, options.input_shapes, host->resolver, options.passes},
         &report);
-    model = {optimized.data(), optimized.size()};
+    model = AsBytes(optimized);
   }
   const DeclaredOperators operators(
       options.custom_ops, DeclaredOperators::Use::kCompiled,
@@ -57,6 +58,10 @@ Plan OptimizeAndLower(Bytes model, const CompileOptions& options) {
   host->load.compiler_extensions = !options.reference && report.skipped.empty();
   Plan plan = Lower(model, *host);
   plan.warnings = warnings;
+  if (!report.skipped.empty()) {
+    plan.warnings.push_back("the graph passes are skipped, which may cost time and RAM: " +
+                            report.skipped);
+  }
   plan.passes = std::move(report);
   RestoreOrigins(plan);
   return plan;

@@ -127,12 +127,12 @@ TEST(ControlFlow, MeansTheSameInterpretedAndCompiled) {
     ControlFlowMaker maker(seed);
     const ModelBuilder& m = maker.Make();
     const std::vector<uint8_t> model = m.Build();
-    HostInterpreter interpreter(ViewOf(model));
+    HostInterpreter interpreter(AsBytes(model));
     Random random(seed);
     const Blobs inputs = RandomInputs(*interpreter, random);
     const Blobs outputs = InvokeWith(*interpreter, inputs);
     const Values expected =
-        Evaluate(ReadGraph(ViewOf(model)), 0,
+        Evaluate(ReadGraph(AsBytes(model)), 0,
                  {inputs[0].As<int32_t>(), inputs[1].As<int32_t>(), inputs[2].As<int32_t>()});
     for (size_t i = 0; i < outputs.size(); ++i) ASSERT_EQ(outputs[i].As<int32_t>(), expected[i]);
     if (seed % 3 == 0) {

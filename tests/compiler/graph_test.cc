@@ -39,7 +39,7 @@ TEST(Graph, EveryOptionOfEveryOperatorSurvivesTheFile) {
     }
     m.AddOperator(layout.op, {}, {}, options);
   }
-  const Graph read = ReadGraph(ViewOf(m.Build()));
+  const Graph read = ReadGraph(AsBytes(m.Build()));
   ASSERT_EQ(read.subgraphs[0].operators.size(), AllOptionsLayouts().size());
   for (size_t i = 0; i < AllOptionsLayouts().size(); ++i) {
     const GraphOperator& expected = m.subgraph().operators[i];
@@ -66,7 +66,7 @@ TEST(Graph, KeepsSignaturesMetadataCustomOptionsAndPalettes) {
   m.graph().description = "a test";
   m.graph().signatures = {{"serve", 0, {{"image", x}}, {{"scores", custom.outputs[0]}}}};
   m.graph().SetMetadata("note", Blob::Of<char>({'h', 'i'}));
-  EXPECT_TRUE(ReadGraph(ViewOf(m.Build())) == m.graph());
+  EXPECT_TRUE(ReadGraph(AsBytes(m.Build())) == m.graph());
 }
 
 TEST(Graph, SharedDataIsWrittenOnceAndAligned) {
@@ -76,7 +76,7 @@ TEST(Graph, SharedDataIsWrittenOnceAndAligned) {
   m.RandomConstant({DataType::kInt8, {3}});
   const std::vector<uint8_t> file = m.Build();
   Model model;
-  ASSERT_TRUE(model.Open(ViewOf(file)).ok());
+  ASSERT_TRUE(model.Open(AsBytes(file)).ok());
   ASSERT_EQ(model.buffer_count(), 3U);
   for (const uint32_t buffer : {1, 2})
     EXPECT_EQ((model.buffer(buffer).data() - file.data()) % 16, 0);
@@ -94,7 +94,7 @@ TEST(Options, HaveDefaultsAndEnumNames) {
 }
 
 TEST(Graph, RefusesWhatIsNotAModel) {
-  EXPECT_THROW(ReadGraph(ViewOf(std::vector<uint8_t>(64))), Error);
+  EXPECT_THROW(ReadGraph(AsBytes(std::vector<uint8_t>(64))), Error);
 }
 
 }  // namespace

@@ -155,7 +155,7 @@ TEST(Optimize, TakesALongChain) {
 TEST(Optimize, RefusesAModelThatDoesNotLoad) {
   ModelBuilder m;
   m.Output(m.Add(Op::kConv2d, {m.Input(kImage)}, kImage));
-  EXPECT_THROW(Optimize(ViewOf(m.Build()), {}), Error);
+  EXPECT_THROW(Optimize(AsBytes(m.Build()), {}), Error);
 }
 
 }  // namespace

@@ -71,7 +71,7 @@ TEST(Plan, StreamedNetworksGiveTheReferenceBytesInLessRam) {
     options.stream_rows = false;
     const std::vector<uint8_t> model = m.Build();
     streamed += CountSteps(plan, "RunStream") > 0 &&
-                plan.arena_bytes() < MakePlan(ViewOf(model), options).arena_bytes();
+                plan.arena_bytes() < MakePlan(AsBytes(model), options).arena_bytes();
   }
   EXPECT_GE(streamed, 20);
 }
@@ -152,7 +152,7 @@ TEST(Plan, MergesTablesAndElidesConcatenation) {
 
 TEST(PlanChecker, FindsAnyOverlapOfTwoLiveTensors) {
   const std::vector<uint8_t> model = Bottleneck().Build();
-  Plan plan = MakePlan(ViewOf(model),
+  Plan plan = MakePlan(AsBytes(model),
                        {.target = Target::kCortexM4, .reference = true, .keep_inputs = true});
   ASSERT_EQ(FindConflict(plan), std::nullopt);
   const PlanEntry& entry = plan.entries[0];
@@ -168,7 +168,7 @@ TEST(PlanChecker, FindsAnOutputThatIsTooCloseToItsInput) {
   m.Output(m.Depthwise(m.Input({DataType::kInt8, {1, 16, 8, 8}, Quantized(0.05F, 0)}),
                        {.height = 3, .width = 3}));
   const std::vector<uint8_t> model = m.Build();
-  Plan plan = MakePlan(ViewOf(model), {.reference = true});
+  Plan plan = MakePlan(AsBytes(model), {.reference = true});
   ASSERT_LT(plan.activation_bytes, 2 * 16 * 8 * 8);
   plan.buffers[plan.entries[0].outputs[0].use.buffer].address.bits += 8;
   EXPECT_NE(FindConflict(plan), std::nullopt);

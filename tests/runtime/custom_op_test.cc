@@ -114,11 +114,11 @@ TEST(CustomOp, IsFreedWhenTheLoadFails) {
   const std::vector<uint8_t> model = m.Build();
   MutableResolver<1> resolver;
   resolver.Add(Register(Op::kAbs, op));
-  EXPECT_EQ(DescribeErrors(TryLoad(ViewOf(model), {.resolver = &resolver}).errors),
+  EXPECT_EQ(DescribeErrors(TryLoad(AsBytes(model), {.resolver = &resolver}).errors),
             "operator 1 (ABS): nothing to count");
   for (size_t size = 0; size < 1200; size += 4) {
     Interpreter interpreter;
-    EXPECT_FALSE(interpreter.Load(ViewOf(model), resolver, AlignedBytes(size).span()).ok());
+    EXPECT_FALSE(interpreter.Load(AsBytes(model), resolver, AlignedBytes(size).span()).ok());
   }
   EXPECT_GT(calls.inits, 2);
   EXPECT_EQ(calls.frees, calls.inits);
@@ -207,7 +207,7 @@ TEST(Resolver, ALoadNamesAVersionThatIsNotRegistered) {
   const std::vector<uint8_t> model = m.Build();
   MutableResolver<1> resolver;
   resolver.Add(Register(Op::kAbs, kA).ForVersions(1, 2));
-  EXPECT_EQ(DescribeErrors(TryLoad(ViewOf(model), {.resolver = &resolver}).errors),
+  EXPECT_EQ(DescribeErrors(TryLoad(AsBytes(model), {.resolver = &resolver}).errors),
             "operator 0 (ABS): version 7 is not registered");
 }
 

@@ -38,18 +38,18 @@ float Accumulate(Interpreter& interpreter, float value) {
 
 std::string LoadErrors(const ModelBuilder& m) {
   const std::vector<uint8_t> model = m.Build();
-  return DescribeErrors(TryLoad(ViewOf(model), {}).errors);
+  return DescribeErrors(TryLoad(AsBytes(model), {}).errors);
 }
 
 TEST(Interpreter, EveryArenaBelowTheNeedIsACleanError) {
   const std::vector<uint8_t> model = SmallNetwork().Build();
   const HostOptions options = {.load = {.target = Target::kCortexM4}};
-  const uint32_t need = TryLoad(ViewOf(model), options).memory.arena_bytes;
+  const uint32_t need = TryLoad(AsBytes(model), options).memory.arena_bytes;
   const Resolver resolver = OperatorsFor(Target::kCortexM4);
   for (uint32_t size = 0; size <= need; ++size) {
     const AlignedBytes arena(size);
     Interpreter interpreter;
-    const Status status = interpreter.Load(ViewOf(model), resolver, arena.span(), options.load);
+    const Status status = interpreter.Load(AsBytes(model), resolver, arena.span(), options.load);
     ASSERT_EQ(status.code, size < need ? Code::kArenaTooSmall : Code::kOk) << size;
     ASSERT_EQ(interpreter.Invoke().ok(), size == need);
     if (size == need) break;
@@ -66,7 +66,7 @@ TEST(Interpreter, RefusesOddAddresses) {
   Interpreter interpreter;
   EXPECT_EQ(interpreter.Load({shifted.data() + 1, model.size()}, kAllOperators, arena.span()).code,
             Code::kMisaligned);
-  EXPECT_EQ(interpreter.Load(ViewOf(model), kAllOperators, {arena.span().data() + 4, 60000}).code,
+  EXPECT_EQ(interpreter.Load(AsBytes(model), kAllOperators, {arena.span().data() + 4, 60000}).code,
             Code::kMisaligned);
 }
 
@@ -81,7 +81,7 @@ TEST(Interpreter, SurvivesTruncatedAndDamagedFiles) {
                                  model.end() - (trial % 3 == 0 ? random.Int(1, last) : 0));
     for (int i = 0; trial % 3 != 0 && i < 3; ++i) damaged[random.Int(0, last)] = random.Int(0, 255);
     Interpreter interpreter;
-    refused += interpreter.Load(ViewOf(damaged), kAllOperators, arena.span()).ok() ? 0 : 1;
+    refused += interpreter.Load(AsBytes(damaged), kAllOperators, arena.span()).ok() ? 0 : 1;
     static_cast<void>(interpreter.Invoke());
   }
   EXPECT_GT(refused, 480);
@@ -126,7 +126,7 @@ TEST(Interpreter, WarnsOfAnOddBiasScaleAndRuns) {
   const Blobs expected = RunOnRandomInputs(m.Build(), 1);
   m.tensor(m.subgraph().operators[0].inputs[2]).quantization.scales[0] *= 3;
   const std::vector<uint8_t> model = m.Build();
-  EXPECT_EQ(HostInterpreter(ViewOf(model)).warnings().size(), 1);
+  EXPECT_EQ(HostInterpreter(AsBytes(model)).warnings().size(), 1);
   EXPECT_EQ(RunOnRandomInputs(model, 1), expected);
 }
 
@@ -134,8 +134,8 @@ TEST(Interpreter, InterpretersKeepTheirOwnStateUntilReset) {
   ModelBuilder m;
   AddAccumulator(m);
   const std::vector<uint8_t> model = m.Build();
-  HostInterpreter a(ViewOf(model));
-  HostInterpreter b(ViewOf(model));
+  HostInterpreter a(AsBytes(model));
+  HostInterpreter b(AsBytes(model));
   EXPECT_EQ(Accumulate(*a, 1), 1);
   EXPECT_EQ(Accumulate(*b, 10), 10);
   EXPECT_EQ(Accumulate(*a, 1), 2);
@@ -152,7 +152,7 @@ TEST(Interpreter, SignaturesShareStateAndNameTheirTensors) {
   m.graph().signatures = {{"add", 0, {{"amount", m.graph().subgraphs[0].inputs[0]}}, {}},
                           {"peek", 1, {}, {{"so_far", m.subgraph().outputs[0]}}}};
   const std::vector<uint8_t> model = m.Build();
-  HostInterpreter interpreter(ViewOf(model));
+  HostInterpreter interpreter(AsBytes(model));
   EXPECT_EQ(interpreter->FindInput("amount").data, interpreter->input_data(0));
   EXPECT_FALSE(interpreter->FindInput("other").present());
   Accumulate(*interpreter, 5);
@@ -164,7 +164,7 @@ TEST(Interpreter, SignaturesShareStateAndNameTheirTensors) {
 
 TEST(Interpreter, StepsOneAtATimeAndCanKeepItsInputs) {
   const std::vector<uint8_t> model = SmallNetwork().Build();
-  HostInterpreter interpreter(ViewOf(model),
+  HostInterpreter interpreter(AsBytes(model),
                               {.load = {.target = Target::kCortexM4, .keep_inputs = true}});
   Random random(1);
   const Blobs inputs = RandomInputs(*interpreter, random);
@@ -186,12 +186,12 @@ TEST(Interpreter, SpreadsActivationsOverRegions) {
     ModelBuilder m(seed);
     AddRandomNetwork(m, 8);
     const std::vector<uint8_t> model = m.Build();
-    const uint32_t whole = TryLoad(ViewOf(model), {}).memory.activation_bytes;
+    const uint32_t whole = TryLoad(AsBytes(model), {}).memory.activation_bytes;
     const AlignedBytes fast(whole / 2);
     const AlignedBytes slow(whole * 2);
     const MutableBytes regions[] = {fast.span(), slow.span()};
     const HostOptions options = {.load = {.scratch_regions = regions}};
-    const MemoryUse use = TryLoad(ViewOf(model), options).memory;
+    const MemoryUse use = TryLoad(AsBytes(model), options).memory;
     EXPECT_EQ(use.activation_bytes, 0);
     EXPECT_GT(use.region_bytes[1], 0);
     EXPECT_EQ(RunOnRandomInputs(model, 1, 2, options), RunOnRandomInputs(model, 1, 2));
@@ -204,7 +204,7 @@ TEST(Interpreter, LetsOutputsOverlapInputs) {
   for (int i = 0; i < 3; ++i) x = m.Conv(x, {.filters = 8, .height = 3, .width = 3});
   m.Output(x);
   const std::vector<uint8_t> model = m.Build();
-  const MemoryUse use = TryLoad(ViewOf(model), {.resolver = &kReferenceOperators}).memory;
+  const MemoryUse use = TryLoad(AsBytes(model), {.resolver = &kReferenceOperators}).memory;
   EXPECT_LT(use.activation_bytes, 32 * 32 * 8 * 5 / 4);
 }
 
@@ -213,7 +213,7 @@ TEST(Interpreter, TakesAnotherBatchSize) {
   m.Output(m.FullyConnected(m.Input({DataType::kFloat32, {1, 6}}), {.filters = 2}));
   const std::vector<uint8_t> model = m.Build();
   const InputShape shapes[] = {{0, Shape{2, {5, 6}}}};
-  const HostInterpreter interpreter(ViewOf(model), {.load = {.input_shapes = shapes}});
+  const HostInterpreter interpreter(AsBytes(model), {.load = {.input_shapes = shapes}});
   EXPECT_EQ(interpreter->output(0).shape, (Shape{2, {5, 2}}));
 }
 
@@ -228,7 +228,7 @@ std::vector<uint8_t> ChainWithOfflinePlan(std::vector<int32_t> offsets) {
 
 TEST(OfflinePlan, IsHonoured) {
   const std::vector<uint8_t> model = ChainWithOfflinePlan({64, -1, 256});
-  HostInterpreter interpreter(ViewOf(model));
+  HostInterpreter interpreter(AsBytes(model));
   const uint8_t* start = interpreter->memory().base[kScratchRegion];
   EXPECT_EQ(interpreter->input_data(0), start + 64);
   EXPECT_EQ(interpreter->output_data(0), start + 256);
@@ -241,7 +241,7 @@ TEST(OfflinePlan, IsValidated) {
       {0, 8, 64}, {0, 16}, {0, -5, 32}, {0, 18, 64}, {0, INT32_MAX - 7, 64}};
   for (const std::vector<int32_t>& offsets : wrong) {
     const std::vector<uint8_t> model = ChainWithOfflinePlan(offsets);
-    EXPECT_NE(DescribeErrors(TryLoad(ViewOf(model), {}).errors).find("offline"), std::string::npos)
+    EXPECT_NE(DescribeErrors(TryLoad(AsBytes(model), {}).errors).find("offline"), std::string::npos)
         << offsets[1];
   }
 }

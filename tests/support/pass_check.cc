@@ -31,9 +31,9 @@ Optimized OptimizeAndCompare(const ModelBuilder& model, const PassOptions& optio
   constexpr int kInvocations = 4;
   const std::vector<uint8_t> before = model.Build();
   Optimized result;
-  const std::vector<uint8_t> after = Optimize(ViewOf(before), options, &result.report);
+  const std::vector<uint8_t> after = Optimize(AsBytes(before), options, &result.report);
   EXPECT_EQ(result.report.skipped, "");
-  result.graph = ReadGraph(ViewOf(after));
+  result.graph = ReadGraph(AsBytes(after));
 
   HostOptions host{.resolver = &kReferenceOperators};
   host.load.input_shapes = {options.input_shapes.data(), options.input_shapes.size()};

@@ -13,8 +13,8 @@ namespace sprat {
 
 Plan PlanAndCompare(const ModelBuilder& m, const CompileOptions& options, int invocations) {
   const std::vector<uint8_t> model = m.Build();
-  Plan plan = MakePlan(ViewOf(model), options);
-  HostInterpreter reference(ViewOf(model), {.resolver = &kReferenceOperators});
+  Plan plan = MakePlan(AsBytes(model), options);
+  HostInterpreter reference(AsBytes(model), {.resolver = &kReferenceOperators});
   const PlanRunner runner(plan);
   Random random(1);
   for (int turn = 0; turn < invocations; ++turn) {

@@ -32,13 +32,13 @@ Blobs InvokeWith(Interpreter& interpreter, const Blobs& inputs) {
 }
 
 Blobs RunModel(const std::vector<uint8_t>& model, const Blobs& inputs, const HostOptions& options) {
-  HostInterpreter interpreter(ViewOf(model), options);
+  HostInterpreter interpreter(AsBytes(model), options);
   return InvokeWith(*interpreter, inputs);
 }
 
 Blobs RunOnRandomInputs(const std::vector<uint8_t>& model, uint32_t seed, int invocations,
                         const HostOptions& options) {
-  HostInterpreter interpreter(ViewOf(model), options);
+  HostInterpreter interpreter(AsBytes(model), options);
   Random random(seed);
   Blobs all;
   for (int i = 0; i < invocations; ++i) {

@@ -14,8 +14,6 @@ namespace sprat {
 // The bytes of each input or output. See Blob::Of and Blob::As for typed values.
 using Blobs = std::vector<Blob>;
 
-inline Bytes ViewOf(const std::vector<uint8_t>& bytes) { return {bytes.data(), bytes.size()}; }
-
 Blobs RandomInputs(const Interpreter& interpreter, Random& random);
 
 // One invocation.

@@ -26,7 +26,7 @@ std::string LogOnHost(Timer timer, size_t room) {
   std::vector<OperatorTime> times(room);
   Profiler profiler(timer, {times.data(), times.size()});
   const std::vector<uint8_t> model = TwoLayers();
-  HostInterpreter interpreter({model.data(), model.size()}, {.load = {.observer = &profiler}});
+  HostInterpreter interpreter(AsBytes(model), {.load = {.observer = &profiler}});
   for (int i = 0; i < 4; ++i) {
     if (i == 1) profiler.Clear();
     Check(interpreter->Invoke());
@@ -78,7 +78,7 @@ TEST(ProfilerTest, SaysWhatItLacked) {
 
 TEST(ProfilerTest, UsesTheCycleCounterWhereItRuns) {
   const std::vector<uint8_t> file = TwoLayers();
-  const Bytes model(file.data(), file.size());
+  const Bytes model = AsBytes(file);
   const Profile profile =
       ProfileModel(model, {.build = {.target = Target::kRv32imc},
                            .log = ParseProfileLog(LogOnBoard(model, Target::kRv32imc))});

@@ -27,9 +27,9 @@ std::vector<uint8_t> FourLayers() {
 
 Recording RecordTwoRuns(const std::vector<uint8_t>& model, const Resolver* resolver = nullptr) {
   const std::vector<uint8_t> data = Random(3).Data(DataType::kInt8, 2 * kImage.bytes());
-  const Array input{DataType::kInt8, {2, 1, 6, 6, 3}, std::string(AsText(ViewOf(data)))};
+  const Array input{DataType::kInt8, {2, 1, 6, 6, 3}, std::string(AsText(AsBytes(data)))};
   std::vector<std::string> warnings;
-  return Record(ViewOf(model), {input}, {.resolver = resolver}, warnings);
+  return Record(AsBytes(model), {input}, {.resolver = resolver}, warnings);
 }
 
 struct FaultParams {
@@ -118,7 +118,7 @@ std::string StreamWithKeys() {
       [](void* context, Bytes bytes) { *static_cast<std::string*>(context) += AsText(bytes); },
       &stream);
   const std::vector<uint8_t> model = FourLayers();
-  HostInterpreter interpreter(ViewOf(model), {.load = {.observer = &recorder}});
+  HostInterpreter interpreter(AsBytes(model), {.load = {.observer = &recorder}});
   Random random(1);
   for (int32_t i = 0; i < 3; ++i) {
     recorder.AddKey("label", 10 + i);

@@ -21,7 +21,7 @@ using NamedValues = std::map<std::string, Blob>;
 Extracted ExtractRange(const std::vector<uint8_t>& model, int begin, int end) {
   std::vector<uint32_t> operators(end - begin);
   std::iota(operators.begin(), operators.end(), begin);
-  return Extract(ViewOf(model), {.operators = operators});
+  return Extract(AsBytes(model), {.operators = operators});
 }
 
 // Takes the inputs from `values` and adds the outputs, by name.
@@ -35,11 +35,11 @@ void InvokeByName(Interpreter& interpreter, NamedValues& values) {
 }
 
 void ExpectHalvesGiveTheWhole(const std::vector<uint8_t>& model, int cut) {
-  const auto count = static_cast<int>(OpenModel(ViewOf(model)).subgraph(0).operator_count());
+  const auto count = static_cast<int>(OpenModel(AsBytes(model)).subgraph(0).operator_count());
   const Extracted halves[] = {ExtractRange(model, 0, cut), ExtractRange(model, cut, count)};
-  HostInterpreter whole(ViewOf(model));
-  HostInterpreter first(ViewOf(halves[0].model));
-  HostInterpreter second(ViewOf(halves[1].model));
+  HostInterpreter whole(AsBytes(model));
+  HostInterpreter first(AsBytes(halves[0].model));
+  HostInterpreter second(AsBytes(halves[1].model));
   Random random(1);
   for (int invocation = 0; invocation < 3; ++invocation) {
     const Blobs inputs = RandomInputs(*whole, random);
@@ -99,7 +99,7 @@ TEST(Extract, CarriesAndRenumbersSubgraphs) {
   m.Output(m.Add(Op::kIf, {positive, x}, value,
                  {{"then_subgraph_index", 3}, {"else_subgraph_index", 2}}));
   ExpectHalvesGiveTheWhole(m.Build(), 2);
-  EXPECT_EQ(ReadGraph(ViewOf(ExtractRange(m.Build(), 2, 3).model)).subgraphs.size(), 3U);
+  EXPECT_EQ(ReadGraph(AsBytes(ExtractRange(m.Build(), 2, 3).model)).subgraphs.size(), 3U);
   EXPECT_THROW(ExtractRange(m.Build(), 2, 4), Error);
 }
 
@@ -134,7 +134,7 @@ TEST(Cluster, FindsTheLeastSquaredError) {
 std::vector<uint8_t> ModelWith(std::initializer_list<const char*> assignments,
                                ModelParameters& parameters) {
   for (const char* assignment : assignments) SetParameter(assignment, parameters);
-  return WithParameters(ViewOf(ModelBuilder().Build()), parameters);
+  return WithParameters(AsBytes(ModelBuilder().Build()), parameters);
 }
 
 TEST(Parameters, EveryTypeSurvivesTheFile) {
@@ -146,14 +146,14 @@ TEST(Parameters, EveryTypeSurvivesTheFile) {
       parameters);
   for (size_t i = 0; i < parameters.size(); ++i)
     EXPECT_EQ(static_cast<size_t>(parameters[i].type), i + 1);
-  EXPECT_TRUE(ReadParameters(ViewOf(model)) == parameters);
+  EXPECT_TRUE(ReadParameters(AsBytes(model)) == parameters);
 }
 
 TEST(Parameters, TheDeviceConvertsOnlyWhatFits) {
   ModelParameters written;
   const auto model =
       ModelWith({"rate:uint16=16000", "large=5000000000", R"(classes=["yes", "no"])"}, written);
-  const Parameters parameters(OpenModel(ViewOf(model)));
+  const Parameters parameters(OpenModel(AsBytes(model)));
   int32_t integer = 1;
   float real = 0;
   EXPECT_FALSE(parameters.Find("large").Get(&integer));

@@ -46,7 +46,7 @@ class Checker {
   void FindSlowLayers(const PlannedModel& planned) {
     std::map<std::string, bool> is_reference;
     int float_layers = 0;
-    for (const Layer& layer : planned.layers) {
+    for (const PlannedLayer& layer : planned.layers) {
       if (layer.calls.empty() || layer.arithmetic.operations() == 0) continue;
       float_layers += layer.calls[0].is_float ? 1 : 0;
       if (layer.arithmetic.macs == 0) continue;

@@ -16,12 +16,8 @@ constexpr double kHighestPrice = 1e12;
 // Calls `read` for each member of an object, and adds the member's name to any error.
 template <typename Reader>
 void ForEachMember(const Json& json, Reader read) {
-  for (const auto& [key, value] : json.object()) {
-    try {
-      read(key, value);
-    } catch (const Error& error) {
-      throw Error(fmt::format("\"{}\": {}", Printable(key), error.what()));
-    }
+  for (const auto& member : json.object()) {
+    WithPlace('"' + Printable(member.first) + '"', [&] { read(member.first, member.second); });
   }
 }
 
@@ -104,13 +100,9 @@ CostTable ParseCostTable(const Json& json) {
 
 CostTable ReadCostTable(const std::filesystem::path& path) {
   const std::string text = ReadFile(path);
-  try {
-    CostTable table = ParseCostTable(Json::Parse(text));
-    if (table.name.empty()) table.name = path.filename();
-    return table;
-  } catch (const Error& error) {
-    throw Error(fmt::format("{}: {}", path.string(), error.what()));
-  }
+  CostTable table = WithPlace(PlaceOf(path), [&] { return ParseCostTable(Json::Parse(text)); });
+  if (table.name.empty()) table.name = path.filename();
+  return table;
 }
 
 std::optional<CostTable> BuiltInCostTable(Target target) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 namespace sprat {
@@ -19,10 +20,13 @@ struct ValueRange {
   double high = 0;
 };
 
+// A position in a table, counted from 0, or a name in its header.
+using Column = std::variant<uint32_t, std::string>;
+
 struct InputOptions {
   std::optional<ValueKind> values;
   std::optional<DecimalMark> decimal;
-  std::vector<uint32_t> columns;  // Those of a table to take, counted from 0. Empty for all.
+  std::vector<Column> columns;  // Those to take, in order. Empty for all.
   // The real values of black and white, or of a sound's negative and positive full scale.
   std::optional<ValueRange> range;
   std::optional<ResizeMode> resize;  // By default an image is stretched, with a warning.

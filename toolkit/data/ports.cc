@@ -9,12 +9,6 @@
 namespace sprat {
 namespace {
 
-Dims ToDims(const Vector<int32_t>& values) {
-  Dims dims;
-  for (uint32_t i = 0; i < values.size(); ++i) dims.push_back(values[i]);
-  return dims;
-}
-
 std::vector<PortInfo> PortsOf(const SubgraphView& subgraph, const Vector<int32_t>& tensors) {
   std::vector<PortInfo> ports;
   for (uint32_t i = 0; i < tensors.size(); ++i) {
@@ -23,8 +17,8 @@ std::vector<PortInfo> PortsOf(const SubgraphView& subgraph, const Vector<int32_t
                      .tensor_name = ToString(tensor.name()),
                      .tensor = tensors[i],
                      .type = tensor.type(),
-                     .shape = ToDims(tensor.shape()),
-                     .shape_signature = ToDims(tensor.shape_signature()),
+                     .shape = ToVector<int64_t>(tensor.shape()),
+                     .shape_signature = ToVector<int64_t>(tensor.shape_signature()),
                      .scale = tensor.quantization().scale(),
                      .zero_point = tensor.quantization().zero_point()});
   }

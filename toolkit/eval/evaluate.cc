@@ -12,7 +12,6 @@
 
 #include "compiler/error.h"
 #include "compiler/host_interpreter.h"
-#include "sprat/kernels/reference/stream.h"
 #include "toolkit/data/convert.h"
 #include "toolkit/run/feed.h"
 
@@ -83,7 +82,7 @@ class Classifier {
       std::ranges::copy(feed.Data(i, invocation), static_cast<char*>(interpreter_->input_data(i)));
     }
     const Status status = interpreter_->Invoke();
-    if (status.code == kNotReady) return false;
+    if (status.code == Code::kNotReady) return false;
     Check(status);
     return true;
   }
@@ -139,11 +138,8 @@ class Job {
   void Process(Classifier& classifier, size_t sample) {
     Warnings warnings;
     const std::vector<Array> inputs = dataset_.load(sample, warnings);
-    try {
-      predictions_[sample] = classifier.Classify(inputs);
-    } catch (const Error& error) {
-      throw Error(fmt::format("sample {}: {}", dataset_.samples[sample].name, error.what()));
-    }
+    predictions_[sample] = WithPlace("sample " + dataset_.samples[sample].name,
+                                     [&] { return classifier.Classify(inputs); });
     const std::scoped_lock lock(mutex_);
     if (!warnings.empty()) warnings_[sample] = std::move(warnings);
     if (options_.progress) options_.progress(++done_, predictions_.size());

@@ -17,7 +17,6 @@ namespace {
 constexpr size_t kNone = std::string_view::npos;
 
 bool IsWordCharacter(unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '.'; }
-bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 bool IsHex(std::string_view token) { return token.starts_with("0x") || token.starts_with("0X"); }
 
 // Gives words, numbers, string literals and single marks, without comments and directives.

@@ -97,6 +97,8 @@ std::string ReadFile(const fs::path& path, uint64_t max_bytes) {
   return contents;
 }
 
+std::string PlaceOf(const fs::path& path) { return path == "-" ? "standard input" : path.string(); }
+
 void WriteFile(const fs::path& path, std::string_view contents) {
   const InterruptDeferral deferral;
   Draft draft(path);

@@ -8,21 +8,17 @@
 #include <string>
 #include <string_view>
 
-#include "sprat/base/utility.h"
+#include "compiler/bytes.h"
 
 namespace sprat {
 
 inline constexpr uint64_t kMaxFileBytes = uint64_t{1} << 31;
 
-inline Bytes AsBytes(std::string_view text) {
-  return {reinterpret_cast<const uint8_t*>(text.data()), text.size()};
-}
-inline std::string_view AsText(Bytes bytes) {
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
-
 // The path "-" is standard input.
 std::string ReadFile(const std::filesystem::path& path, uint64_t max_bytes = kMaxFileBytes);
+
+// How a message names the file.
+std::string PlaceOf(const std::filesystem::path& path);
 
 // Makes missing folders. The file is complete or as it was, even after a full disk or an interrupt.
 void WriteFile(const std::filesystem::path& path, std::string_view contents);

@@ -125,18 +125,20 @@ class Reader {
 
 }  // namespace
 
+Array ParseInput(std::string_view contents, const InputSource& source, const PortInfo& port,
+                 const InputOptions& options, Warnings& warnings) {
+  const std::string place = PlaceOf(source.path);
+  Reader reader(source, port, options);
+  Array array = WithPlace(place, [&] { return reader.Read(contents); });
+  for (const std::string& warning : reader.warnings()) {
+    warnings.push_back(fmt::format("{}: {}", place, warning));
+  }
+  return array;
+}
+
 Array ReadInput(const InputSource& source, const PortInfo& port, const InputOptions& options,
                 Warnings& warnings) {
-  const std::string contents = ReadFile(source.path);
-  const std::string place = source.path == "-" ? "standard input: " : source.path.string() + ": ";
-  try {
-    Reader reader(source, port, options);
-    Array array = reader.Read(contents);
-    for (const std::string& warning : reader.warnings()) warnings.push_back(place + warning);
-    return array;
-  } catch (const Error& error) {
-    throw Error(place + error.what());
-  }
+  return ParseInput(ReadFile(source.path), source, port, options, warnings);
 }
 
 std::string ArrayNames(const std::map<std::string, Array>& arrays) { return NamesOf(arrays); }

@@ -21,6 +21,10 @@ struct InputSource {
 Array ReadInput(const InputSource& source, const PortInfo& port, const InputOptions& options,
                 Warnings& warnings);
 
+// The same for a file that has been read.
+Array ParseInput(std::string_view contents, const InputSource& source, const PortInfo& port,
+                 const InputOptions& options, Warnings& warnings);
+
 // Such as "'x', 'y'", for a message.
 std::string ArrayNames(const std::map<std::string, Array>& arrays);
 

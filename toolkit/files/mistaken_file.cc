@@ -43,7 +43,7 @@ const char* ExplainPlaceholder(std::string_view contents) {
   if (contents.starts_with("version https://git-lfs")) {
     return "this is a Git LFS pointer, not the file itself; run `git lfs pull` in its repository";
   }
-  const std::string start = Lowercase(std::string(Trim(contents.substr(0, 64))));
+  const std::string start = Lowercase(Trim(contents.substr(0, 64)));
   if (start.starts_with("<!doctype html") || start.starts_with("<html")) {
     return "this is a web page, not the file itself; download it again by its raw link";
   }

@@ -55,12 +55,7 @@ ModelFile ParseModelFile(std::string contents, const std::filesystem::path& path
 
 ModelFile ReadModelFile(const std::filesystem::path& path) {
   std::string contents = ReadFile(path, kMaxModelBytes);
-  try {
-    return ParseModelFile(std::move(contents), path);
-  } catch (const Error& error) {
-    throw Error(
-        fmt::format("{}: {}", path == "-" ? "standard input" : path.string(), error.what()));
-  }
+  return WithPlace(PlaceOf(path), [&] { return ParseModelFile(std::move(contents), path); });
 }
 
 Model OpenModel(Bytes bytes) {

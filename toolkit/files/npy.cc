@@ -114,11 +114,7 @@ Array ParseNpy(std::string_view contents) {
 
 Array ReadNpy(const std::filesystem::path& path) {
   const std::string contents = ReadFile(path);
-  try {
-    return ParseNpy(contents);
-  } catch (const Error& error) {
-    throw Error(fmt::format("{}: {}", path.string(), error.what()));
-  }
+  return WithPlace(PlaceOf(path), [&] { return ParseNpy(contents); });
 }
 
 std::string FormatNpy(const Array& array) {

@@ -100,11 +100,9 @@ Npz ParseNpz(std::string_view contents) {
       npz.others[name] = std::move(member);
       continue;
     }
-    try {
-      npz.arrays[name.substr(0, name.size() - kSuffix.size())] = ParseNpy(member);
-    } catch (const Error& error) {
-      throw Error(fmt::format("member '{}': {}", Printable(name), error.what()));
-    }
+    const std::string_view npy = member;
+    npz.arrays[name.substr(0, name.size() - kSuffix.size())] =
+        WithPlace(fmt::format("member '{}'", Printable(name)), [&] { return ParseNpy(npy); });
   }
   return npz;
 }

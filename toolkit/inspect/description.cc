@@ -17,13 +17,6 @@ namespace {
 constexpr uint32_t kMostCustomOptions = 256;
 constexpr size_t kLongestMetadataText = 80;
 
-template <typename To, typename From>
-std::vector<To> Copy(const Vector<From>& values) {
-  std::vector<To> copy(values.size());
-  for (uint32_t i = 0; i < values.size(); ++i) copy[i] = values[i];
-  return copy;
-}
-
 uint64_t BytesOf(const TensorDescription& tensor) {
   const int64_t elements = Clamp<int64_t>(Product(tensor.shape), 0, int64_t{1} << 40);
   return DivideRoundingUp<uint64_t>(elements * ElementBits(tensor.type), 8);
@@ -33,10 +26,10 @@ TensorDescription DescribeTensor(const Model& model, const TensorView& view) {
   const Quantization quantization = view.quantization();
   return {.name = ToString(view.name()),
           .type = view.type(),
-          .shape = Copy<int64_t>(view.shape()),
-          .shape_signature = Copy<int64_t>(view.shape_signature()),
-          .quantization = {Copy<float>(quantization.scales),
-                           Copy<int64_t>(quantization.zero_points), quantization.axis},
+          .shape = ToVector<int64_t>(view.shape()),
+          .shape_signature = ToVector<int64_t>(view.shape_signature()),
+          .quantization = {ToVector<float>(quantization.scales),
+                           ToVector<int64_t>(quantization.zero_points), quantization.axis},
           .bytes = model.buffer(view.buffer()).size(),
           .buffer = view.buffer()};
 }
@@ -69,16 +62,16 @@ OperatorDescription DescribeOperator(const Model& model, const OperatorView& vie
       .options = Options::Read(view),
       .custom_options_bytes = custom.size(),
       .custom_options = CustomOptions(custom),
-      .inputs = Copy<int32_t>(view.inputs()),
-      .outputs = Copy<int32_t>(view.outputs())};
+      .inputs = ToVector<int32_t>(view.inputs()),
+      .outputs = ToVector<int32_t>(view.outputs())};
   if (op.code == Op::kCustom) op.name = ToString(code.custom_name());
   return op;
 }
 
 SubgraphDescription DescribeSubgraph(const Model& model, const SubgraphView& view) {
   SubgraphDescription subgraph{.name = ToString(view.name()),
-                               .inputs = Copy<int32_t>(view.inputs()),
-                               .outputs = Copy<int32_t>(view.outputs())};
+                               .inputs = ToVector<int32_t>(view.inputs()),
+                               .outputs = ToVector<int32_t>(view.outputs())};
   for (uint32_t i = 0; i < view.tensor_count(); ++i) {
     subgraph.tensors.push_back(DescribeTensor(model, view.tensor(i)));
   }

@@ -16,7 +16,7 @@
 namespace sprat {
 namespace {
 
-using Place = std::pair<int32_t, int32_t>;  // A subgraph, and a Layer::key.
+using Place = std::pair<int32_t, int32_t>;  // A subgraph, and a PlannedLayer::key.
 
 Plan PlanFor(Bytes model, const CompileOptions& build) {
   if (!build.interpreter) return MakePlan(model, build);
@@ -70,22 +70,22 @@ class LayerGatherer {
     }
     const StreamCalls calls = CallsOfStream(step, plan_, model_);
     for (size_t i = 0; i < step.members.size(); ++i) {
-      Layer& layer = LayerOf(step.members[i], live_bytes);
+      PlannedLayer& layer = LayerOf(step.members[i], live_bytes);
       layer.calls.insert(layer.calls.end(), calls.members[i].begin(), calls.members[i].end());
       layer.stream = static_cast<int32_t>(planned_->streams.size());
     }
     planned_->streams.push_back(calls.driver);
   }
 
-  Layer& LayerOf(const PlanStep& step, uint64_t live_bytes) {
+  PlannedLayer& LayerOf(const PlanStep& step, uint64_t live_bytes) {
     const Place place =
         step.operators.empty() ? Place(0, -1) : Place(step.subgraph, step.operators[0]);
     if (!layers_.contains(place)) {
       layers_[place] = step.operators.empty()
-                           ? Layer{.name = "(memory plan)"}
+                           ? PlannedLayer{.name = "(memory plan)"}
                            : Describe(step.subgraph, step.operators, *MainOperator(step, model_));
     }
-    Layer& layer = layers_[place];
+    PlannedLayer& layer = layers_[place];
     layer.live_bytes = std::max(layer.live_bytes, live_bytes);
     for (const PlanUse& use : step.uses) {
       if (plan_.buffers[use.buffer].kind == PlanBuffer::Kind::kConstant)
@@ -94,15 +94,15 @@ class LayerGatherer {
     return layer;
   }
 
-  Layer Describe(int32_t in_subgraph, const std::vector<int32_t>& operators,
-                 const OperatorDescription& main) {
+  PlannedLayer Describe(int32_t in_subgraph, const std::vector<int32_t>& operators,
+                        const OperatorDescription& main) {
     const SubgraphDescription& subgraph = model_.subgraphs[in_subgraph];
-    Layer layer{in_subgraph,
-                operators,
-                main.name,
-                ShapesText(subgraph, subgraph.operators[operators.front()].inputs),
-                ShapesText(subgraph, subgraph.operators[operators.back()].outputs),
-                BriefOptions(main, subgraph)};
+    PlannedLayer layer{in_subgraph,
+                       operators,
+                       main.name,
+                       ShapesText(subgraph, subgraph.operators[operators.front()].inputs),
+                       ShapesText(subgraph, subgraph.operators[operators.back()].outputs),
+                       BriefOptions(main, subgraph)};
     for (const int32_t index : operators) {
       if (covered_.emplace(in_subgraph, index).second)
         layer.arithmetic += subgraph.operators[index].arithmetic;
@@ -126,13 +126,13 @@ class LayerGatherer {
   const ModelDescription& model_;
   const Plan& plan_;
   PlannedModel* planned_;
-  std::map<Place, Layer> layers_;
+  std::map<Place, PlannedLayer> layers_;
   std::set<Place> covered_;  // The operators that a layer stands for.
 };
 
 }  // namespace
 
-std::string Layer::Label() const {
+std::string PlannedLayer::Label() const {
   if (operators.empty()) return {};
   std::string label = OperatorLabel(subgraph, operators[0]);
   for (size_t i = 1; i < operators.size(); ++i) {
@@ -143,7 +143,7 @@ std::string Layer::Label() const {
   return label;
 }
 
-std::string Layer::Kernels() const {
+std::string PlannedLayer::Kernels() const {
   std::vector<std::string> names;
   for (const KernelCall& call : calls) {
     if (std::ranges::find(names, call.kernel) == names.end()) names.push_back(call.kernel);
@@ -151,8 +151,10 @@ std::string Layer::Kernels() const {
   return fmt::format("{}", fmt::join(names, ", "));
 }
 
-const Layer* PlannedModel::Find(int32_t subgraph, int32_t key) const {
-  const auto place_of = [](const Layer& layer) { return Place(layer.subgraph, layer.key()); };
+const PlannedLayer* PlannedModel::Find(int32_t subgraph, int32_t key) const {
+  const auto place_of = [](const PlannedLayer& layer) {
+    return Place(layer.subgraph, layer.key());
+  };
   const Place wanted(key < 0 ? 0 : subgraph, key);
   const auto found = std::ranges::lower_bound(layers, wanted, {}, place_of);
   return found != layers.end() && place_of(*found) == wanted ? &*found : nullptr;

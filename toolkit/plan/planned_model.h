@@ -15,7 +15,7 @@
 namespace sprat {
 
 // An operator, or several that the compiler merged.
-struct Layer {
+struct PlannedLayer {
   // How hooks and logs name it: its first operator, or -1 for steps that the compiler added.
   int32_t key() const { return operators.empty() ? -1 : operators[0]; }
   // "7", "7-9+12", or "2:7" in subgraph 2.
@@ -38,11 +38,11 @@ struct Layer {
 
 struct PlannedModel {
   // Null if there is none.
-  const Layer* Find(int32_t subgraph, int32_t key) const;
+  const PlannedLayer* Find(int32_t subgraph, int32_t key) const;
 
   CompileOptions build;
-  Plan plan;                  // Laid out only if compiled.
-  std::vector<Layer> layers;  // In the model's order.
+  Plan plan;                         // Laid out only if compiled.
+  std::vector<PlannedLayer> layers;  // In the model's order.
   // The work between kernels.
   KernelCall dispatch;
   std::vector<KernelCall> streams;

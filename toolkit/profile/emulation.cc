@@ -25,7 +25,7 @@ class Accounts {
     }
   }
 
-  uint32_t Of(const Layer& layer) const { return first_[layer.subgraph] + 2 * layer.key(); }
+  uint32_t Of(const PlannedLayer& layer) const { return first_[layer.subgraph] + 2 * layer.key(); }
 
   // The source of the hooks, which under boards/ cost nothing themselves.
   std::string Hooks() const {
@@ -94,7 +94,7 @@ EmulatedWork EmulateLayers(Bytes model, const PlannedModel& planned,
   work.streams.resize(planned.streams.size());
   const Execution hooked = run(true).execution;
   work.between = MeanWork(hooked, kInvokeAccount, feed.invocations());
-  for (const Layer& layer : planned.layers) {
+  for (const PlannedLayer& layer : planned.layers) {
     work.layers.push_back(MeanWork(hooked, accounts.Of(layer), feed.invocations()));
     const Work after = MeanWork(hooked, accounts.Of(layer) + 1, feed.invocations());
     work.between += after;

@@ -49,12 +49,12 @@ Profile FromLog(PlannedModel planned, const ProfileLog& log, std::optional<doubl
     profile.clock_hz = clock_hz.value_or(log.ticks_per_second);
     cycles_per_tick = *profile.clock_hz / log.ticks_per_second;
   }
-  const std::vector<Layer>& layers = profile.planned.layers;
+  const std::vector<PlannedLayer>& layers = profile.planned.layers;
   profile.layers.resize(layers.size());
   std::vector<bool> logged(layers.size());
   for (const OperatorTime& time : log.times) {
     if (profile.planned.initializers.contains(time.subgraph)) continue;
-    const Layer* layer = profile.planned.Find(time.subgraph, time.op_index);
+    const PlannedLayer* layer = profile.planned.Find(time.subgraph, time.op_index);
     if (layer == nullptr || (layer->calls.empty() && !profile.planned.has_control_flow)) {
       WrongLog(fmt::format("it times operator {}, which this one does not run",
                            OperatorLabel(time.subgraph, time.op_index)));
@@ -96,7 +96,7 @@ std::optional<double> Profile::Joules(const Cost& cost) const {
 Profile Predict(PlannedModel planned, const CostTable& costs) {
   Profile profile{std::move(planned), ProfileSource::kPredicted,
                   fmt::format("predicted from a cost table: {}", costs.name)};
-  for (const Layer& layer : profile.planned.layers) {
+  for (const PlannedLayer& layer : profile.planned.layers) {
     Cost& cost = profile.layers.emplace_back();
     for (const KernelCall& call : layer.calls) {
       cost.cycles += costs.CyclesOf(call);

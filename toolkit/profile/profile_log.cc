@@ -78,11 +78,7 @@ std::optional<ProfileLog> ParseProfileLog(std::string_view text) {
 ProfileLog ReadProfileLog(const LogSource& source) {
   const bool is_port = IsSerialPort(source.path);
   const auto parse = [&source](std::string_view text) {
-    try {
-      return ParseProfileLog(text);
-    } catch (const Error& error) {
-      throw Error(fmt::format("{}: {}", source.path.string(), error.what()));
-    }
+    return WithPlace(PlaceOf(source.path), [&] { return ParseProfileLog(text); });
   };
   const std::string text =
       is_port ? ReadSerialPort({source.path, source.baud, source.timeout_seconds},

@@ -30,9 +30,9 @@ const char* Mode(const Profile& profile) {
 uint64_t Rounded(double cycles) { return std::llround(std::min(cycles, 0x1p62)); }
 
 // The row for the whole model.
-Layer Totals(const PlannedModel& planned) {
-  Layer total{.name = "total"};
-  for (const Layer& layer : planned.layers) {
+PlannedLayer Totals(const PlannedModel& planned) {
+  PlannedLayer total{.name = "total"};
+  for (const PlannedLayer& layer : planned.layers) {
     total.arithmetic += layer.arithmetic;
     total.constant_bytes += layer.constant_bytes;
     total.live_bytes = std::max(total.live_bytes, layer.live_bytes);
@@ -46,7 +46,7 @@ class ProfileTable {
   ProfileTable(const Profile& profile, bool for_csv)
       : profile_(profile), for_csv_(for_csv), table_(Columns()) {
     for (size_t i = 0; i < profile.layers.size(); ++i) {
-      const Layer& layer = profile.planned.layers[i];
+      const PlannedLayer& layer = profile.planned.layers[i];
       if (for_csv || !layer.calls.empty()) Add(layer, profile.layers[i]);
     }
     if (profile.overhead.cycles > 0) Add({.name = "(between layers)"}, profile.overhead);
@@ -83,7 +83,7 @@ class ProfileTable {
     return for_csv_ ? fmt::format("{:.6g}", *value) : WithPrefix(*value, unit);
   }
 
-  void Add(const Layer& layer, const Cost& cost) {
+  void Add(const PlannedLayer& layer, const Cost& cost) {
     const Arithmetic& count = layer.arithmetic;
     const std::string cycles =
         (cost.rough && !for_csv_ ? "~" : "") + CountText(Rounded(cost.cycles), {});
@@ -124,14 +124,14 @@ Json CostJson(const Profile& profile, const Cost& cost, Json json = Json::Object
   return json;
 }
 
-Json SizesJson(const Layer& layer, Json json = Json::Object()) {
+Json SizesJson(const PlannedLayer& layer, Json json = Json::Object()) {
   json.Set("arithmetic", ToJson(layer.arithmetic))
       .Set("live_bytes", layer.live_bytes)
       .Set("constant_bytes", layer.constant_bytes);
   return json;
 }
 
-Json LayerJson(const Layer& layer) {
+Json LayerJson(const PlannedLayer& layer) {
   return SizesJson(layer, Json::Object{{"label", layer.Label()},
                                        {"subgraph", layer.subgraph},
                                        {"operators", Json::ListOf(layer.operators)},
@@ -170,7 +170,7 @@ std::string ToText(const Profile& profile) {
   std::string text = fmt::format("{}, {}: {}\n\n{}\n{}", TargetName(profile.planned.build.target),
                                  Mode(profile), Printable(profile.source_text),
                                  ProfileTable(profile, false).table().ToText(), RateText(profile));
-  const auto is_free = [](const Layer& layer) { return layer.calls.empty(); };
+  const auto is_free = [](const PlannedLayer& layer) { return layer.calls.empty(); };
   if (const auto free = std::ranges::count_if(profile.planned.layers, is_free); free > 0) {
     text += fmt::format("Operators that cost nothing, and are not listed: {}.\n", free);
   }

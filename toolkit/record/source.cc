@@ -19,15 +19,16 @@ std::vector<Recording> RecordSources(const std::vector<RecordSource>& sources,
   std::vector<Recording> recordings;
   std::string first_model;
   std::optional<InputFiles> files;
-  for (const auto& [path, options] : sources) {
+  for (const RecordSource& source : sources) {
+    const std::filesystem::path& path = source.path;
+    const RecordOptions& options = source.options;
     const std::string contents = ReadFile(path);
     const std::string& signature = options.build.signature;
-    try {
+    recordings.push_back(WithPlace(PlaceOf(path), [&] {
       if (IsRecording(contents)) {
         if (options.build.target != Target::kHost || options.build.reference)
           throw Error("it is a recording, so it cannot run on a target or other kernels");
-        recordings.push_back(ParseRecording(contents, warnings));
-        continue;
+        return ParseRecording(contents, warnings);
       }
       const ModelFile model = ParseModelFile(contents, path);
       if (!files) {
@@ -37,10 +38,8 @@ std::vector<Recording> RecordSources(const std::vector<RecordSource>& sources,
       }
       const std::vector<Array> arrays =
           ConvertInputs(files->arrays, AsBytes(first_model), model.bytes(), signature);
-      recordings.push_back(Record(model.bytes(), arrays, options, warnings));
-    } catch (const Error& error) {
-      throw Error(fmt::format("{}: {}", path.string(), error.what()));
-    }
+      return Record(model.bytes(), arrays, options, warnings);
+    }));
   }
   if (!files && !inputs.empty()) throw Error("inputs were given, but there is no model to run");
   return recordings;

@@ -17,7 +17,7 @@ std::string StepLabel(const PlannedModel& planned, const PlanStep& step) {
     return StepLabel(planned, step.members.front()) + ".." +
            StepLabel(planned, step.members.back());
   }
-  const Layer* layer =
+  const PlannedLayer* layer =
       step.operators.empty() ? nullptr : planned.Find(step.subgraph, step.operators[0]);
   return layer != nullptr ? layer->Label() : "";
 }

@@ -275,7 +275,7 @@ Extracted Extract(Bytes model, const ExtractOptions& options) {
 }
 
 Json ToJson(const Extracted& result) {
-  const Ports ports = StoredPorts({result.model.data(), result.model.size()});
+  const Ports ports = StoredPorts(AsBytes(result.model));
   return Json::Object{{"bytes", result.model.size()},
                       {"operators", Json::ListOf(result.operators)},
                       {"inputs", Json::ListOf(ports.inputs)},
@@ -284,7 +284,7 @@ Json ToJson(const Extracted& result) {
 }
 
 std::string ToText(const Extracted& result) {
-  const Ports ports = StoredPorts({result.model.data(), result.model.size()});
+  const Ports ports = StoredPorts(AsBytes(result.model));
   std::string text =
       fmt::format("{} operator{}, {} bytes\n", result.operators.size(),
                   result.operators.size() == 1 ? "" : "s", Grouped(result.model.size()));

@@ -65,9 +65,7 @@ class ValueReader {
   template <typename T>
   std::vector<T> List(Vector<T> stored) {
     Spend(stored.size() * sizeof(T));
-    std::vector<T> list(stored.size());
-    for (uint32_t i = 0; i < stored.size(); ++i) list[i] = stored[i];
-    return list;
+    return ToVector<T>(stored);
   }
 
   size_t allowance_;

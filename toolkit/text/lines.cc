@@ -54,11 +54,12 @@ std::string Excerpt(std::string_view text) {
   return "'" + Printable(text.substr(0, kMostShown)) + (text.size() > kMostShown ? "...'" : "'");
 }
 
-std::string Lowercase(std::string text) {
-  for (char& c : text) {
+std::string Lowercase(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) {
     if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
   }
-  return text;
+  return lower;
 }
 
 }  // namespace sprat

@@ -15,6 +15,8 @@ std::vector<std::string_view> SplitLines(std::string_view text);
 // The non-empty pieces between any of `separators`.
 std::vector<std::string_view> SplitWords(std::string_view text, std::string_view separators);
 
+inline bool IsDigit(char c) { return c >= '0' && c <= '9'; }
+
 std::string_view Trim(std::string_view text, std::string_view characters = " \t\r\n");
 
 // All of `text` as a decimal or 0x number, with an optional sign and exponent; or nan or inf.
@@ -23,7 +25,7 @@ std::optional<double> ToNumber(std::string_view text);
 // The start of untrusted text, in quotes, for a message.
 std::string Excerpt(std::string_view text);
 
-std::string Lowercase(std::string text);
+std::string Lowercase(std::string_view text);
 
 }  // namespace sprat
 

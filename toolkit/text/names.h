@@ -5,12 +5,10 @@
 #include <string>
 #include <string_view>
 
+#include "compiler/bytes.h"
 #include "sprat/base/target.h"
-#include "sprat/base/utility.h"
 
 namespace sprat {
-
-inline std::string ToString(Name name) { return {name.begin(), name.end()}; }
 
 // Untrusted text made safe for a terminal: control characters and invalid UTF-8 become \xNN.
 std::string Printable(std::string_view text);

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <cmath>
 
 #include "compiler/error.h"
+#include "toolkit/text/lines.h"
 #include "toolkit/text/names.h"
 
 namespace sprat {
@@ -38,12 +38,6 @@ double TakeNumber(std::string_view& text) {
   return std::isfinite(value) ? value : NAN;
 }
 
-std::string Lower(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<uint8_t>(c)));
-  return lower;
-}
-
 }  // namespace
 
 uint32_t ParseSize(std::string_view text) {
@@ -52,7 +46,7 @@ uint32_t ParseSize(std::string_view text) {
                                {"g", 0x1p30},   {"gb", 0x1p30}, {"gib", 0x1p30}};
   std::string_view rest = text;
   const double number = TakeNumber(rest);
-  const auto* unit = std::ranges::find(kUnits, std::string_view(Lower(rest)), &Prefix::text);
+  const auto* unit = std::ranges::find(kUnits, std::string_view(Lowercase(rest)), &Prefix::text);
   if (unit == std::end(kUnits) || !(number >= 0) ||
       (unit->factor == 1 && number != std::floor(number))) {
     Refuse(text, "a whole number or a size, such as 65536, 64k or 0x10000");
@@ -71,7 +65,7 @@ double ParseNumber(std::string_view text) {
 double ParseQuantity(std::string_view text, std::string_view unit) {
   std::string_view rest = text;
   const double number = TakeNumber(rest);
-  if (Lower(rest).ends_with(Lower(unit))) rest.remove_suffix(unit.size());
+  if (Lowercase(rest).ends_with(Lowercase(unit))) rest.remove_suffix(unit.size());
   // No clock runs in millihertz, and people do type "80mhz".
   if (unit == "Hz" && rest == "m") rest = "M";
   const auto* prefix = std::ranges::find(kSiPrefixes, rest, &Prefix::text);
