@@ -53,4 +53,10 @@ void Damage(std::vector<uint8_t>& file, Random& random) {
   }
 }
 
+std::vector<uint8_t> SometimesDamaged(std::string_view file, Random& random) {
+  std::vector<uint8_t> copy(file.begin(), file.end());
+  if (random.OneIn(2)) Damage(copy, random);
+  return copy;
+}
+
 }  // namespace sprat

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <string_view>
 #include <vector>
 
 #include "sprat/base/utility.h"
@@ -41,6 +42,9 @@ std::vector<uint8_t> RandomChoices(Random& random);
 
 // Truncates the file, or changes three of its bytes.
 void Damage(std::vector<uint8_t>& file, Random& random);
+
+// A copy of the file, damaged one time in two.
+std::vector<uint8_t> SometimesDamaged(std::string_view file, Random& random);
 
 }  // namespace sprat
 

@@ -1,7 +1,8 @@
-// Plans wild graphs and distorted networks for any target. What the interpreter runs, the compiler
-// has to accept, and its plan has to give the reference kernels' integers.
+// Compiles wild graphs and distorted networks for any target. What the interpreter runs, the
+// compiler has to accept, and its plan has to give the reference kernels' integers.
 #include <algorithm>
 
+#include "compiler/emit/emit_steps.h"
 #include "compiler/error.h"
 #include "compiler/plan/make_plan.h"
 #include "compiler/plan/plan_runner.h"
@@ -46,10 +47,12 @@ Outcome TestInput(Bytes input) {
                             .keep_inputs = trial.keep_inputs,
                             .max_loop_iterations = kFuzzLoopTurns};
   if (choices.OneIn(6)) options.scratch_regions = {16U * choices.Int(1, 64)};
+  // Gathering the runtime's sources takes longer than all the rest.
+  const bool emit = choices.OneIn(16);
   Graph graph = AnyGraph(choices);
   Distort(graph, choices);
   const std::vector<uint8_t> file = WriteGraph(graph);
-  const Bytes model(file.data(), file.size());
+  const Bytes model = AsBytes(file);
 
   trial.reference = true;
   const TrialResult reference = RunTrial(model, trial);
@@ -58,6 +61,7 @@ Outcome TestInput(Bytes input) {
   const std::string target = TargetName(options.target);
   try {
     const Plan plan = MakePlan(model, options);
+    if (emit) EmitSteps(plan, options);
     if (reference.outcome == Outcome::kRan &&
         RunPlan(plan, reference.inputs) != reference.outputs && !ComputesFloats(graph)) {
       ReportFinding("the plan for " + target + " differs from the reference", graph);

@@ -68,7 +68,7 @@ Outcome TestInput(Bytes input) {
   std::vector<uint8_t> model = m.Build();
   // Only this reaches the structure of the metadata.
   if (c.OneIn(4)) Damage(model, m.random());
-  return RunTrial({model.data(), model.size()}, options).outcome;
+  return RunTrial(AsBytes(model), options).outcome;
 }
 
 std::vector<uint8_t> MakeInput(Random& random) { return RandomChoices(random); }

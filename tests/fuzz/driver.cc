@@ -75,12 +75,12 @@ void Drive(const Arguments& arguments) {
     if (arguments.trace) fmt::print(stderr, "seed {}\n", seed);
     const std::vector<uint8_t> input = InputFor(seed, arguments);
     if (!arguments.folder.empty()) Save(fmt::format("{}/{}", arguments.folder, seed), input);
-    ++counts[static_cast<int>(TestInput({input.data(), input.size()}))];
+    ++counts[static_cast<int>(TestInput(AsBytes(input)))];
   }
   fmt::print("{} refused, {} too long to invoke, {} failed on their data, {} ran\n", counts[0],
              counts[1], counts[2], counts[3]);
   if (int64_t{50} * counts[static_cast<int>(Outcome::kRan)] < arguments.runs) {
-    throw Error("too few inputs ran for this to have tested the kernels");
+    throw Error("too few inputs ran for this to have tested anything");
   }
 }
 

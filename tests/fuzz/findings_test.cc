@@ -14,7 +14,7 @@ using enum DataType;
 
 TrialResult Try(const Graph& graph, const TrialOptions& options = {}) {
   const std::vector<uint8_t> model = WriteGraph(graph);
-  return RunTrial({model.data(), model.size()}, options);
+  return RunTrial(AsBytes(model), options);
 }
 
 bool HasOwnTarget(const Registration& registration) {
@@ -31,7 +31,7 @@ TEST(WildGraph, RunsEveryOperator) {
     TrialResult result;
     for (int attempt = 0; attempt < 200 && result.outcome != Outcome::kRan; ++attempt) {
       const std::vector<uint8_t> bytes = RandomChoices(random);
-      Choices choices({bytes.data(), bytes.size()});
+      Choices choices(AsBytes(bytes));
       result = Try(MakeGraphFor(entry, choices));
     }
     EXPECT_EQ(result.outcome, Outcome::kRan) << entry.name << ": " << result.error;
@@ -104,8 +104,7 @@ TEST(Findings, AHugeImageGetsABoundInPlaceOfAWalk) {
   ModelBuilder m;
   m.Output(m.Conv(m.Input({kInt8, {1, kSide, kSide, 1}, Quantized(0.1F)}), {.height = 3}));
   const std::vector<uint8_t> model = m.Build();
-  const LoadReport report =
-      TryLoad({model.data(), model.size()}, {.resolver = &kReferenceOperators});
+  const LoadReport report = TryLoad(AsBytes(model), {.resolver = &kReferenceOperators});
   ASSERT_TRUE(report.ok());
   EXPECT_EQ(report.memory.activation_bytes, 2 * kSide * kSide);
 }

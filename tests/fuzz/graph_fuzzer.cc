@@ -12,7 +12,7 @@ Outcome TestInput(Bytes input) {
   Graph graph = MakeWildGraph(choices);
   Distort(graph, choices);
   const std::vector<uint8_t> file = WriteGraph(graph);
-  const Bytes model(file.data(), file.size());
+  const Bytes model = AsBytes(file);
 
   options.reference = true;
   const TrialResult reference = RunTrial(model, options);

@@ -18,7 +18,7 @@ Outcome TestInput(Bytes input) {
 
 std::vector<uint8_t> MakeInput(Random& random) {
   const std::vector<uint8_t> bytes = RandomChoices(random);
-  Choices choices({bytes.data(), bytes.size()});
+  Choices choices(AsBytes(bytes));
   std::vector<uint8_t> model = WriteGraph(MakeWildGraph(choices));
   Damage(model, random);
   return model;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/error.h"
 #include "compiler/graph/graph.h"
 #include "sprat/interpreter.h"
 
@@ -47,7 +48,18 @@ TrialOptions TrialOptionsFrom(uint32_t seed);
 bool ComputesFloats(const Graph& graph);
 
 // Prints the finding and the model, and aborts.
-[[noreturn]] void ReportFinding(const std::string& finding, const Graph& graph);
+[[noreturn]] void ReportFinding(const std::string& finding, const Graph& graph = {});
+
+// Whether `work` returns. An Error is a fair answer to bad input; any other exception is a fault.
+template <typename Work>
+bool Accepts(Work&& work) {
+  try {
+    work();
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
 
 }  // namespace sprat
 

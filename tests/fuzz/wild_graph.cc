@@ -109,7 +109,7 @@ bool InferShapes(Draft& d) {
   static const AlignedBytes kArena(1 << 18);
   const std::vector<uint8_t> model = d.m.Build();
   Interpreter interpreter;
-  if (!interpreter.Load({model.data(), model.size()}, kReferenceOperators, kArena.span()).ok()) {
+  if (!interpreter.Load(AsBytes(model), kReferenceOperators, kArena.span()).ok()) {
     return false;
   }
   for (int i = 0; i < interpreter.output_count(); ++i) {
