@@ -166,7 +166,8 @@ def offline(net: Network, operators: int) -> int:
 
 
 FAMILIES: dict[str, Callable[[Network, int], int]] = {
-    family.__name__: family for family in (chain, residual, wide, variables, loops, compressed, offline)
+    family.__name__: family
+    for family in (chain, residual, wide, variables, loops, compressed, offline)
 }
 
 

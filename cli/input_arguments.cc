@@ -99,6 +99,12 @@ void InputArguments::Declare(Arguments& arguments) {
   AddInputOptions(arguments, &options_);
 }
 
+std::vector<std::filesystem::path> InputArguments::paths() const {
+  std::vector<std::filesystem::path> paths(files_.size());
+  std::ranges::transform(files_, paths.begin(), InputPath);
+  return paths;
+}
+
 InputOptions InputArguments::options() const {
   InputOptions options = options_;
   if (random_ && !options.random_seed) options.random_seed = 0;

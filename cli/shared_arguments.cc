@@ -8,7 +8,9 @@
 namespace sprat {
 
 void AddModel(Arguments& arguments, std::string* path) {
-  arguments.Add({.names = "MODEL", .help = "The .tflite file", .required = true}, path);
+  arguments.Add(
+      {.names = "MODEL", .help = "A .tflite file, or C source that holds one", .required = true},
+      path);
 }
 
 void AddJson(Arguments& arguments, bool* json) { arguments.Flag("--json", "Print JSON", json); }
@@ -16,6 +18,10 @@ void AddJson(Arguments& arguments, bool* json) { arguments.Flag("--json", "Print
 void AddTarget(Arguments& arguments, Target* target, bool required) {
   arguments.Add({"-t,--target", "TARGET", "One of " + TargetNames(), required},
                 [target](const std::string& text) { *target = ParseTarget(text); });
+}
+
+void AddSignature(Arguments& arguments, std::string* key) {
+  arguments.Add({"--signature", "KEY", "The entry point, if not the main subgraph"}, key);
 }
 
 void AddTimeout(Arguments& arguments, double* seconds) {
@@ -76,8 +82,7 @@ void AddPlanOptions(Arguments& arguments, CompileOptions* options) {
                 [options](const std::string& text) { SkipPass(text, options->passes); });
   arguments.Flag("--keep-inputs", "Keep the inputs intact through an invocation",
                  &options->keep_inputs);
-  arguments.Add({"--signature", "KEY", "The entry point, if not the main subgraph"},
-                &options->signature);
+  AddSignature(arguments, &options->signature);
   arguments.Add({.names = "--input-shape",
                  .value_name = "[N=]DIMS",
                  .help = "A shape for input N in place of the stored one, such as 0=4,49,10",
@@ -87,6 +92,15 @@ void AddPlanOptions(Arguments& arguments, CompileOptions* options) {
                 });
   arguments.Add({"--max-loop-iterations", "N", "Fail when a WHILE loop would take more turns"},
                 &options->max_loop_iterations);
+}
+
+void AddCompileOptions(Arguments& arguments, CompileOptions* options) {
+  arguments.Add({"-n,--name", "NAME", "The prefix of the C interface; by default, model"},
+                &options->name);
+  AddPlanOptions(arguments, options);
+  arguments.Flag("--error-text", "Keep error messages in the firmware", &options->error_text);
+  arguments.Flag("--layer-hooks", "Call NAME_layer_begin and NAME_layer_end around each kernel",
+                 &options->layer_hooks);
 }
 
 }  // namespace sprat

@@ -14,6 +14,7 @@ struct LogSource;
 void AddModel(Arguments& arguments, std::string* path);
 void AddJson(Arguments& arguments, bool* json);
 void AddTarget(Arguments& arguments, Target* target, bool required = false);
+void AddSignature(Arguments& arguments, std::string* key);
 void AddTimeout(Arguments& arguments, double* seconds);
 void AddClock(Arguments& arguments, std::optional<double>* hz);
 // A positive number that may end in an SI prefix and `unit`.
@@ -23,6 +24,8 @@ void AddQuantity(Arguments& arguments, const ArgumentSpec& spec, const char* uni
 void AddLogSource(Arguments& arguments, LogSource* source, bool required = false);
 // All that decides the kernels and the memory plan, apart from the target.
 void AddPlanOptions(Arguments& arguments, CompileOptions* options);
+// Those, and the options that shape the generated interface.
+void AddCompileOptions(Arguments& arguments, CompileOptions* options);
 
 // The choice of text, JSON or CSV, for a result that is a table.
 class TableFormat {

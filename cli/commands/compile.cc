@@ -13,19 +13,15 @@ class CompileCommand : public Command {
   void Declare(Arguments& arguments) override {
     AddModel(arguments, &model_);
     AddTarget(arguments, &options_.target, /*required=*/true);
-    arguments.Add({"-n,--name", "NAME", "The prefix of the C interface; by default, model"},
-                  &options_.name);
     arguments.Add({"-o,--output", "DIR", "The folder to write", true}, &folder_);
-    AddPlanOptions(arguments, &options_);
-    arguments.Flag("--error-text", "Keep error messages in the firmware", &options_.error_text);
-    arguments.Flag("--layer-hooks", "Call NAME_layer_begin and NAME_layer_end around each kernel",
-                   &options_.layer_hooks);
+    AddCompileOptions(arguments, &options_);
     AddJson(arguments, &json_);
   }
 
   int Execute() override {
     const GeneratedCode code = Compile(ReadModelFile(model_).bytes(), options_);
     Warn(code.warnings);
+    ExpectDifferentFiles(model_, folder_, code.files);
     const CodeFolder folder = WriteCodeFolder(folder_, code);
     Print(json_ ? ToJson(folder).Dump() : ToText(folder));
     return kExitSuccess;

@@ -29,7 +29,7 @@ class CompressCommand : public Command {
           operators_, OpenModel(model.bytes()).subgraph(0).operator_count(), "operator");
     }
     const Compressed result = Compress(model.bytes(), options_);
-    WriteFile(output_, AsText(AsBytes(result.model)));
+    WriteModelFile(output_, AsBytes(result.model), model);
     format_.Print(result);
     return kExitSuccess;
   }

@@ -21,8 +21,7 @@ class DiffCommand : public Command {
                    .repeats = true},
                   [this](const std::string& text) { targets_.push_back(ParseTarget(text)); });
     arguments.Flag("--reference", "Run A with the reference kernels alone", &reference_);
-    arguments.Add({"--signature", "KEY", "The entry point, if not the main subgraph"},
-                  &record_.build.signature);
+    AddSignature(arguments, &record_.build.signature);
     arguments.Add({"--tolerance", "SHARE", "The error that floats may have (1e-4)"},
                   &options_.tolerance);
     arguments.Add({"--min-snr", "DB", "The least ratio between differing types (20)"},

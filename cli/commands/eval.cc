@@ -23,8 +23,7 @@ class EvalCommand : public Command {
     arguments.Add({"--truth-array", "NAME", "The .npz's array of true classes"},
                   &dataset.truth_array);
     arguments.Add({"--output-index", "N", "The output that holds the scores"}, &options_.output);
-    arguments.Add({"--signature", "KEY", "The entry point, if not the main subgraph"},
-                  &options_.signature);
+    AddSignature(arguments, &options_.signature);
     arguments.Add({"-j,--jobs", "N", "Threads; by default, one for each core"}, &options_.threads);
     AddInputOptions(arguments, &dataset.input);
     format_.Declare(arguments);

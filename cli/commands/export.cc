@@ -52,14 +52,7 @@ class ExportCommand : public Command {
     target_argument_.PassTo(&arguments);
     AddTarget(target_argument_, &options_.target);
     model_arguments_.PassTo(&arguments);
-    model_arguments_.Add({"-n,--name", "NAME", "The prefix of the C interface; by default, model"},
-                         &options_.name);
-    AddPlanOptions(model_arguments_, &options_);
-    model_arguments_.Flag("--error-text", "Keep error messages in the firmware",
-                          &options_.error_text);
-    model_arguments_.Flag("--layer-hooks",
-                          "Call NAME_layer_begin and NAME_layer_end around each kernel",
-                          &options_.layer_hooks);
+    AddCompileOptions(model_arguments_, &options_);
     AddJson(arguments, &json_);
   }
 
@@ -74,6 +67,7 @@ class ExportCommand : public Command {
         model_ ? ExportModel(sdk_, SPRAT_VERSION, ReadModelFile(*model_).bytes(), options_)
                : ExportRuntime(sdk_, SPRAT_VERSION);
     Warn(package.warnings);
+    if (model_) ExpectDifferentFiles(*model_, folder_, package.files);
     WritePackage(folder_, package);
     Print(json_ ? ToJson(package, folder_).Dump() : ToText(package, folder_));
     return kExitSuccess;

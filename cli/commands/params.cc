@@ -26,12 +26,15 @@ class ParamsCommand : public Command {
     }
     if (!output_.empty()) ExpectDifferentFiles(model_, output_);
     const ModelFile model = ReadModelFile(model_);
+    if (in_place_ && (model.from_source || model_ == "-")) {
+      return BadUsage("--in-place changes only a .tflite file; give -o FILE");
+    }
     ModelParameters parameters = ReadParameters(model.bytes());
     for (const std::string& key : removals_) RemoveParameter(key, parameters);
     for (const std::string& assignment : assignments_) SetParameter(assignment, parameters);
     if (edits) {
       const std::vector<uint8_t> changed = WithParameters(model.bytes(), parameters);
-      WriteFile(in_place_ ? model_ : output_, AsText(AsBytes(changed)));
+      WriteModelFile(in_place_ ? model_ : output_, AsBytes(changed), model);
     }
     format_.Print(parameters);
     return kExitSuccess;

@@ -2,7 +2,6 @@
 #include "cli/input_arguments.h"
 #include "cli/shared_arguments.h"
 #include "toolkit/files/file.h"
-#include "toolkit/files/input_file.h"
 #include "toolkit/record/recording_file.h"
 #include "toolkit/record/source.h"
 
@@ -19,16 +18,14 @@ class RecordCommand : public Command {
     arguments.Add({"-o,--output", "FILE", "The .npz file", true}, &output_);
     AddTarget(arguments, &options_.build.target);
     arguments.Flag("--reference", "Use the reference kernels alone", &options_.build.reference);
-    arguments.Add({"--signature", "KEY", "The entry point, if not the main subgraph"},
-                  &options_.build.signature);
+    AddSignature(arguments, &options_.build.signature);
     AddTimeout(arguments, &options_.timeout_seconds);
     AddJson(arguments, &json_);
   }
 
   int Execute() override {
     ExpectDifferentFiles(source_, output_);
-    for (const std::string& input : inputs_.files())
-      ExpectDifferentFiles(InputPath(input), output_);
+    for (const std::filesystem::path& input : inputs_.paths()) ExpectDifferentFiles(input, output_);
     std::vector<std::string> warnings;
     const Recording recording =
         RecordSources({{source_, options_}}, inputs_.files(), warnings, inputs_.options())[0];

@@ -78,11 +78,11 @@ struct Hooked final : sprat::Observer {{
                      name);
 }
 
-std::string OptionsText(const CompileOptions& options) {
+std::string OptionsText(const CompileOptions& options, const std::string& observer) {
   std::string text = fmt::format(
       "  options.target = sprat::Target({});  // {}\n  options.goal = sprat::Goal({});\n",
       static_cast<int>(options.target), TargetName(options.target), static_cast<int>(options.goal));
-  if (options.layer_hooks) text += "  options.observer = &hooks;\n";
+  if (!observer.empty()) text += fmt::format("  options.observer = {};\n", observer);
   if (options.keep_inputs) text += "  options.keep_inputs = true;\n";
   text += fmt::format("  options.max_loop_iterations = {}U;\n", options.max_loop_iterations);
   std::string shapes;
@@ -118,7 +118,7 @@ uint32_t InterpreterOffset(const CompileOptions& options) {
   return RoundUp(regions * kRegionPointerBytes, kArenaAlignment);
 }
 
-std::string InitText(const Interface& interface, size_t model_bytes) {
+std::string InitText(const Interface& interface, size_t model_bytes, const std::string& observer) {
   const CompileOptions& options = interface.options;
   const uint32_t header = InterpreterHeaderBytes(options);
   const uint32_t offset = InterpreterOffset(options);
@@ -140,8 +140,8 @@ int {0}_init(void* arena) {{
   return static_cast<int>(interpreter.Load({{{0}_constants, {5}}}, resolver, rest, options).code);
 }}
 )",
-                     options.name, header, offset, OptionsText(options), ToUpper(options.name),
-                     model_bytes);
+                     options.name, header, offset, OptionsText(options, observer),
+                     ToUpper(options.name), model_bytes);
 }
 
 std::string EntryFunctions(const Interface& interface, size_t index) {
@@ -181,7 +181,8 @@ uint32_t InterpreterHeaderBytes(const CompileOptions& options) {
   return InterpreterOffset(options) + (wide ? 128 : 64);
 }
 
-GeneratedCode EmitInterpreter(Bytes model, const CompileOptions& options) {
+GeneratedCode EmitInterpreter(Bytes model, const CompileOptions& options,
+                              const char* make_observer) {
   InterpreterOptions host(options);
   Plan ports = Lower(model, *host);
   SelectEntry(ports, options.signature);
@@ -203,11 +204,16 @@ GeneratedCode EmitInterpreter(Bytes model, const CompileOptions& options) {
   RuntimeSources sources;
   std::string code = ResolverText(collector.used, sources);
   std::vector<std::string> headers = {"sprat/interpreter.h"};
-  if (options.layer_hooks) {
+  std::string observer;
+  if (make_observer != nullptr) {
+    code += fmt::format("\nsprat::Observer* {}();\n", make_observer);
+    observer = fmt::format("{}()", make_observer);
+  } else if (options.layer_hooks) {
     headers.emplace_back("sprat/observer.h");
     code += HookObserver(options.name);
+    observer = "&hooks";
   }
-  code += RegionFunctions(interface) + InitText(interface, model.size());
+  code += RegionFunctions(interface) + InitText(interface, model.size(), observer);
   if (!options.custom_ops.empty()) {
     code += fmt::format("\nvoid {}_release(void* arena) {{ InterpreterIn(arena).Unload(); }}\n",
                         options.name);

@@ -7,7 +7,9 @@ namespace sprat {
 
 // Wraps the interpreter, the unmodified model, and a resolver of just the registrations that the
 // model uses. The arena starts with the Interpreter object.
-GeneratedCode EmitInterpreter(Bytes model, const CompileOptions& options);
+// `make_observer` names a function of the firmware's, which returns the load's Observer*.
+GeneratedCode EmitInterpreter(Bytes model, const CompileOptions& options,
+                              const char* make_observer = nullptr);
 
 // The room at the start of that folder's arena, before the part that Interpreter::Load gets.
 uint32_t InterpreterHeaderBytes(const CompileOptions& options);

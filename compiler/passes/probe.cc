@@ -21,7 +21,7 @@ HostOptions ProbeOptions() {
   return options;
 }
 
-class LayerObserver final : public Observer {
+class FactCollector final : public Observer {
  public:
   void OnOperatorBegin(OpContext& op) override {
     ConvLayer layer;
@@ -80,7 +80,7 @@ std::optional<std::vector<Blob>> Evaluate(const Subgraph& isolated,
 
 std::optional<LayerFacts> DescribeLayer(const Subgraph& isolated) {
   const std::vector<uint8_t> model = WriteGraph({.subgraphs = {isolated}});
-  LayerObserver observer;
+  FactCollector observer;
   LoadOptions options = ProbeOptions().load;
   options.observer = &observer;
   // The observer has its answer before memory is planned, so the load need not succeed.

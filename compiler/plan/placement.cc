@@ -10,6 +10,7 @@ constexpr int64_t kUnplaced = -1;
 constexpr int64_t kUnlimited = INT64_MAX;
 // Counted in conflicts looked at.
 constexpr size_t kSearchWork = 3'000'000;
+constexpr size_t kTriesPerOrder = 8;
 // Past this many live at once, a buffer gets memory of its own, which keeps the work linear.
 constexpr size_t kMostLive = 512;
 
@@ -116,8 +117,11 @@ class Search {
       Attempt attempt = Fit(order, kUnlimited);
       if (attempt.Beats(best)) best = std::move(attempt);
     }
+    // A handful of items have few orders, and the search need not come by each too often.
+    size_t tries = waiting.size() > 1 ? kTriesPerOrder : 0;
+    for (size_t n = 2; n <= waiting.size() && tries < kSearchWork; ++n) tries *= n;
     // Moves that change nothing are taken too, which lets the search cross plateaus.
-    while (best.height > bound_ && work_ < kSearchWork && waiting.size() > 1) {
+    for (; best.height > bound_ && work_ < kSearchWork && tries > 0; --tries) {
       Attempt attempt = Fit(Perturbed(best), kUnlimited);
       if (!best.Beats(attempt)) best = std::move(attempt);
     }

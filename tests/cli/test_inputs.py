@@ -160,8 +160,8 @@ def test_raw_bytes(sprat):
     "text",
     [
         "1.5,-2,3.25\n4,0.5,-0.125\n",
-        "\ufeffx,y,z\r\n1.5,-2,3.25\r\n,,\r\n\r\n4,.5,-1.25E-01\r\n",
-        "sep=;\rRun 3;;\rx;y;z\r1,5;-2;3,25;\r4;0,5;\u22120,125;\r",
+        "\ufeff1.5,-2,3.25\r\n,,\r\n\r\n4,.5,-1.25E-01\r\n",
+        "sep=;\rRun 3;;\r1,5;-2;3,25;\r4;0,5;\u22120,125;\r",
         '"1,5","-2","3,25"\n"4","0,5","-0,125"',
         "1,5\t-2\t3,25\n4\t0,5\t-0,125",
         "1,5\n-2\n3,25\n4\n0,5\n-0,125",
@@ -219,6 +219,14 @@ def test_text_that_needs_an_option_or_a_warning(sprat):
 )
 def test_chosen_columns(sprat, text):
     assert read(sprat, FLOATS, text, "--columns", "3-4,2") == TABLE
+
+
+def test_columns_by_name_in_any_order(sprat):
+    text = 'Run 3\n"z",x,y\n3.25,1.5,-2\n-0.125,4,0.5'
+    assert read(sprat, FLOATS, text, "--columns", "x, y,z") == TABLE
+    assert read(sprat, FLOATS, text, warning="in the file's order, z,x,y;")[:3] == [3.25, 1.5, -2]
+    assert "no column is named 'w'" in refusal(sprat, FLOATS, text, "--columns", "x,y,w")
+    assert "2 columns named 'x'" in refusal(sprat, FLOATS, "x,x,y\n1,2,3", "--columns", "x")
 
 
 def test_refuses_columns_that_do_not_exist(sprat):

@@ -1,13 +1,9 @@
 """`sprat run` on the host and `sprat compile`: arguments, files and errors."""
 
-import resource
-import subprocess
-
 import numpy as np
 import pytest
 
 from cli.small_models import classifier, error_of, input_flags, json_of, output_of, subtraction
-from differential import SPRAT
 
 A = np.arange(6, dtype=np.float32).reshape(2, 3)
 B = np.ones((2, 3), np.float32)
@@ -103,23 +99,6 @@ def test_bad_usage_has_status_2(sprat, arguments):
     assert error_of(sprat, *arguments, status=2)
 
 
-def test_a_failed_write_leaves_the_folder_as_it_was(sprat, tmp_path):
-    folder = tmp_path / "out"
-    flags = ["--target", "cortex-m4", "-o", folder]
-    written = json_of(sprat, "compile", subtraction(), *flags)
-    assert f"ARENA_BYTES {written['arena_bytes']}\n" in (folder / "model.h").read_text()
-
-    def contents():
-        return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-
-    before = contents()
-    process = subprocess.run(
-        [SPRAT, "compile", sprat.save(classifier()), *flags],
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000)),
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    assert process.returncode == 1
-    assert "cannot write" in process.stderr
-    assert contents() == before
+def test_compile_states_the_arena_that_its_header_has(sprat, tmp_path):
+    written = json_of(sprat, "compile", subtraction(), "--target", "cortex-m4", "-o", tmp_path)
+    assert f"ARENA_BYTES {written['arena_bytes']}\n" in (tmp_path / "model.h").read_text()

@@ -5,7 +5,7 @@ namespace sprat {
 namespace {
 
 // Returns one of `values`, or something made from them, all of one type and shape.
-int Mix(Draft& d, const Dims& values) {
+int Mix(Draft& d, const Sizes& values) {
   ModelBuilder& m = d.m;
   const int a = values[d.choices.Index(values.size())];
   const int b = values[d.choices.Index(values.size())];
@@ -42,7 +42,7 @@ int AddBody(Draft& d, const Interface& ports) {
   if (ports.counts) {
     m.Output(m.Add(Op::kAdd, {m.Input({DataType::kInt32}), m.Scalar(1)}, {DataType::kInt32}));
   }
-  Dims values;
+  Sizes values;
   for (int i = 0; i < ports.count; ++i) values.push_back(m.Input(ports.value));
   for (int i = d.choices.Int(1, 3); i > 0; --i) values.push_back(Mix(d, values));
   for (int i = 0; i < ports.count; ++i) m.Output(values.rbegin()[d.choices.Index(values.size())]);
@@ -64,7 +64,7 @@ int AddLoopTest(Draft& d, const Interface& ports) {
 void AddCall(Draft& d, int x) {
   const bool loop = d.op == Op::kWhile;
   const Interface ports = {d.m.Like(x), d.choices.Int(1, 3), loop};
-  Dims inputs = {loop ? d.m.Scalar(0) : d.Value(DataType::kBool, {1}), x};
+  Sizes inputs = {loop ? d.m.Scalar(0) : d.Value(DataType::kBool, {1}), x};
   for (int i = 1; i < ports.count; ++i) {
     inputs.push_back(d.choices.OneIn(3) ? x : d.Value(ports.value));
   }

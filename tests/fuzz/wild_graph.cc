@@ -25,7 +25,7 @@ std::vector<DataType> TypesOf(const RegistryEntry& entry) {
   return types.empty() ? std::vector(all) : types;
 }
 
-Dims Broadcastable(Draft& d, Dims dims) {
+Sizes Broadcastable(Draft& d, Sizes dims) {
   if (!d.choices.OneIn(2)) return dims;
   dims.erase(dims.begin(), dims.begin() + d.choices.Index(dims.size() + 1));
   for (int32_t& size : dims) {
@@ -57,23 +57,23 @@ void AddWildArithmetic(Draft& d) {
   using enum Op;
   Choices& c = d.choices;
   const int x = d.Operand(0, 5);
-  const Dims dims = d.DimsOf(x);
+  const Sizes dims = d.DimsOf(x);
   const int rank = static_cast<int>(dims.size());
   const GraphTensor result = ResultOf(d, x);
   const auto other = [&](DataType type) { return d.Value(type, Broadcastable(d, dims)); };
   if (IsOneOf(d.op, {kAdd, kSub, kMul, kDiv, kFloorDiv, kFloorMod, kMaximum, kMinimum, kPow,
                      kSquaredDifference, kLogicalAnd, kLogicalOr, kPrelu})) {
     const int y = c.OneIn(8) ? x : other(d.op == kPrelu && d.type == kInt16 ? kInt8 : d.type);
-    d.Emit(c.OneIn(4) ? Dims{y, x} : Dims{x, y}, {result});
+    d.Emit(c.OneIn(4) ? Sizes{y, x} : Sizes{x, y}, {result});
   } else if (IsOneOf(d.op, {kEqual, kNotEqual, kLess, kLessEqual, kGreater, kGreaterEqual})) {
     d.Emit({x, other(d.type)}, {{kBool, dims}});
   } else if (IsOneOf(d.op, {kSelect, kSelectV2})) {
     d.EmitLike(x, {other(kBool), x, d.Value(d.m.Like(x))});
   } else if (IsOneOf(d.op,
                      {kMean, kSum, kReduceMax, kReduceMin, kReduceProd, kReduceAll, kReduceAny})) {
-    Dims axes(c.Int(0, rank));
+    Sizes axes(c.Int(0, rank));
     for (int32_t& axis : axes) axis = d.Axis(rank);
-    d.Emit({x, d.m.Ints(rank == 4 && c.OneIn(2) ? Dims{1, 2} : axes)}, {result});
+    d.Emit({x, d.m.Ints(rank == 4 && c.OneIn(2) ? Sizes{1, 2} : axes)}, {result});
   } else if (IsOneOf(d.op, {kArgMax, kArgMin})) {
     const DataType index = c.Pick({kInt32, kInt64});
     d.Emit({x, d.m.Scalar(d.Axis(rank))}, {{index}}, {{"output_type", static_cast<int>(index)}});
@@ -115,7 +115,7 @@ bool InferShapes(Draft& d) {
   for (int i = 0; i < interpreter.output_count(); ++i) {
     const Port port = interpreter.output(i);
     if (port.bytes > 1 << 13) return false;
-    Dims& dims = d.m.tensor(port.tensor).shape;
+    Sizes& dims = d.m.tensor(port.tensor).shape;
     dims.clear();
     for (int axis = 0; axis < port.shape.rank; ++axis) dims.push_back(port.shape[axis]);
   }
@@ -140,8 +140,8 @@ int Draft::Dim() {
   return choices.OneIn(5) ? choices.Pick({8, 9, 12, 16, 17, 32}) : choices.Int(1, 7);
 }
 
-Dims Draft::AnyDims(int least_rank, int most_rank) {
-  Dims dims(choices.Int(least_rank, most_rank));
+Sizes Draft::AnyDims(int least_rank, int most_rank) {
+  Sizes dims(choices.Int(least_rank, most_rank));
   int elements = 1;
   for (size_t axis = dims.size(); axis-- > 0;) {
     dims[axis] = elements > 300 || (axis == 0 && dims.size() > 2 && !choices.OneIn(4)) ? 1 : Dim();
@@ -152,7 +152,7 @@ Dims Draft::AnyDims(int least_rank, int most_rank) {
 
 int Draft::Axis(int rank) { return choices.Int(-rank, rank - 1); }
 
-GraphTensor Draft::Describe(DataType element, Dims dims) {
+GraphTensor Draft::Describe(DataType element, Sizes dims) {
   GraphTensor tensor{element, std::move(dims)};
   if (element != kInt8 && element != kUint8 && element != kInt16) return tensor;
   if (Mentions("without quantization") && choices.OneIn(2)) return tensor;
@@ -169,10 +169,10 @@ int Draft::Value(GraphTensor tensor) {
   return constant ? m.RandomConstant(std::move(tensor)) : m.Input(std::move(tensor));
 }
 
-int Draft::Indices(Dims dims, int bound) {
+int Draft::Indices(Sizes dims, int bound) {
   const GraphTensor tensor{kInt32, std::move(dims)};
   if (choices.OneIn(4)) return m.Input(tensor);
-  Dims values(tensor.elements());
+  Sizes values(tensor.elements());
   for (int32_t& value : values) value = m.random().Int(0, std::max(bound - 1, 0));
   return m.Constant(tensor, values);
 }
@@ -189,9 +189,9 @@ int Draft::Operand(int least_rank, int most_rank) {
   return choices.OneIn(12) ? m.RandomConstant(tensor) : m.Input(tensor);
 }
 
-void Draft::Emit(const Dims& inputs, const std::vector<GraphTensor>& outputs,
+void Draft::Emit(const Sizes& inputs, const std::vector<GraphTensor>& outputs,
                  const OptionList& options) {
-  Dims results;
+  Sizes results;
   for (const GraphTensor& output : outputs) {
     results.push_back(m.AddTensor(output));
     m.Output(results.back());

@@ -12,7 +12,7 @@
 
 namespace sprat {
 
-using Dims = std::vector<int32_t>;
+using Sizes = std::vector<int32_t>;
 
 // A few operators in a row. Most are sound: see Distort.
 Graph MakeWildGraph(Choices& choices);
@@ -26,24 +26,24 @@ struct Draft {
 
   bool Mentions(std::string_view word) const;
   int Dim();
-  Dims AnyDims(int least_rank, int most_rank);
+  Sizes AnyDims(int least_rank, int most_rank);
   // Negative half of the time.
   int Axis(int rank);
-  Dims DimsOf(int tensor) { return m.tensor(tensor).shape; }
+  Sizes DimsOf(int tensor) { return m.tensor(tensor).shape; }
 
   // With a quantization if the type usually has one.
-  GraphTensor Describe(DataType element, Dims dims);
+  GraphTensor Describe(DataType element, Sizes dims);
   // An input of the model, or a constant.
   int Value(GraphTensor tensor);
-  int Value(DataType element, Dims dims) { return Value(Describe(element, std::move(dims))); }
-  int Indices(Dims dims, int bound);
+  int Value(DataType element, Sizes dims) { return Value(Describe(element, std::move(dims))); }
+  int Indices(Sizes dims, int bound);
   // The latest result if it suits, and otherwise a new input.
   int Operand(int least_rank, int most_rank);
 
   // Each adds the operator, with any flags and enums that `options` leaves open set at random.
-  void Emit(const Dims& inputs, const std::vector<GraphTensor>& outputs,
+  void Emit(const Sizes& inputs, const std::vector<GraphTensor>& outputs,
             const OptionList& options = {});
-  void EmitLike(int like, const Dims& inputs, const OptionList& options = {}) {
+  void EmitLike(int like, const Sizes& inputs, const OptionList& options = {}) {
     Emit(inputs, {m.Like(like)}, options);
   }
 

@@ -14,7 +14,7 @@ DataType WeightType(const Draft& d) {
 }
 
 // `axis` is that of the channels, or -1 where there can be one scale only.
-int Weights(Draft& d, DataType type, const Dims& dims, int axis) {
+int Weights(Draft& d, DataType type, const Sizes& dims, int axis) {
   GraphTensor weights{type, dims};
   if (type != kFloat32) {
     const bool per_channel = axis >= 0 && type != kUint8 && !d.choices.OneIn(3);
@@ -47,7 +47,7 @@ OptionList Strides(Choices& c) {
 void AddConvolution(Draft& d) {
   Choices& c = d.choices;
   const int x = d.Operand(4, 4);
-  const Dims in = d.DimsOf(x);
+  const Sizes in = d.DimsOf(x);
   const int height = c.Pick({3, 3, 1, 1, 2, 5});
   const int width = c.OneIn(4) ? c.Int(1, 5) : height;
   const bool depthwise = d.op == Op::kDepthwiseConv2d;
@@ -89,7 +89,7 @@ void AddFullyConnected(Draft& d) {
 
 void AddMatmul(Draft& d) {
   const int x = d.Operand(2, 4);
-  Dims dims = d.DimsOf(x);
+  Sizes dims = d.DimsOf(x);
   const int adjoint_x = d.choices.Int(0, 1);
   const int adjoint_y = d.choices.Int(0, 1);
   const int32_t depth = dims.rbegin()[adjoint_x];
@@ -102,7 +102,7 @@ void AddMatmul(Draft& d) {
 
 void AddSvdf(Draft& d) {
   const int x = d.Operand(2, 2);
-  const Dims in = d.DimsOf(x);
+  const Sizes in = d.DimsOf(x);
   const int rank = d.choices.Int(1, 3);
   const int units = d.Dim();
   const int memory = d.Dim();
@@ -116,10 +116,10 @@ void AddSvdf(Draft& d) {
 
 void AddLstm(Draft& d) {
   const int x = d.Operand(3, 3);
-  const Dims in = d.DimsOf(x);
+  const Sizes in = d.DimsOf(x);
   const int cells = d.Dim();
   const int time_major = d.choices.Int(0, 1);
-  Dims inputs(24, -1);
+  Sizes inputs(24, -1);
   inputs[0] = x;
   for (int gate = 0; gate < 4; ++gate) {
     inputs[1 + gate] = Weights(d, WeightType(d), {cells, in[2]}, -1);

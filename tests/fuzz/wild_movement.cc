@@ -13,13 +13,13 @@ using enum DataType;
 // An operator's first input.
 struct Source {
   int x;
-  Dims dims;
+  Sizes dims;
   int rank;
   int axis;  // Any of its axes.
 };
 
-int Between(Draft& d, int count, int low, int high, Dims shape = {-1}) {
-  Dims values(count);
+int Between(Draft& d, int count, int low, int high, Sizes shape = {-1}) {
+  Sizes values(count);
   for (int32_t& value : values) value = d.choices.Int(low, high);
   return d.m.Ints(values, std::move(shape));
 }
@@ -27,16 +27,17 @@ int Between(Draft& d, int count, int low, int high, Dims shape = {-1}) {
 int OneElement(Draft& d, const Source& s) { return d.Value(d.m.Reshaped(s.x, {})); }
 
 void Reshape(Draft& d, const Source& s) {
-  const Dims shape = d.choices.OneIn(2) ? Dims{-1, s.dims[s.axis]} : Dims{1, -1, 1, s.dims.back()};
+  const Sizes shape =
+      d.choices.OneIn(2) ? Sizes{-1, s.dims[s.axis]} : Sizes{1, -1, 1, s.dims.back()};
   d.EmitLike(s.x, {s.x, d.m.Ints(shape)});
 }
 
 void Concatenate(Draft& d, const Source& s) {
-  Dims other = s.dims;
+  Sizes other = s.dims;
   other[s.axis] = d.Dim();
   const int y =
       d.Mentions("differing") ? d.Value(d.type, other) : d.Value(d.m.Reshaped(s.x, other));
-  d.EmitLike(s.x, d.choices.OneIn(3) ? Dims{y, s.x, y} : Dims{s.x, y},
+  d.EmitLike(s.x, d.choices.OneIn(3) ? Sizes{y, s.x, y} : Sizes{s.x, y},
              {{"axis", s.axis}, {"fused_activation_function", "NONE"}});
 }
 
@@ -47,28 +48,28 @@ void Split(Draft& d, const Source& s) {
   if (d.op == Op::kUnpack) return d.Emit({s.x}, parts, {{"num", count}, {"axis", s.axis}});
   const int axis = d.m.Scalar(s.axis);
   if (d.op == Op::kSplit) return d.Emit({axis, s.x}, parts, {{"num_splits", count}});
-  Dims sizes(count, size / 3);
+  Sizes sizes(count, size / 3);
   sizes[d.choices.Index(count)] = -1;
   d.Emit({s.x, d.m.Ints(sizes), axis}, parts, {{"num_splits", count}});
 }
 
 void Pad(Draft& d, const Source& s) {
-  Dims amounts(2 * s.dims.size());
+  Sizes amounts(2 * s.dims.size());
   for (int32_t& amount : amounts) amount = d.choices.Pick({0, 0, 1, 2});
-  Dims inputs = {s.x, d.m.Ints(amounts, {s.rank, 2})};
+  Sizes inputs = {s.x, d.m.Ints(amounts, {s.rank, 2})};
   if (d.op == Op::kPadv2) inputs.push_back(OneElement(d, s));
   d.EmitLike(s.x, inputs);
 }
 
 void Slice(Draft& d, const Source& s) {
-  Dims sizes = s.dims;
+  Sizes sizes = s.dims;
   for (int32_t& size : sizes) size = d.choices.OneIn(3) ? -1 : d.choices.Int(0, size - 1);
   d.Emit({s.x, d.Indices({s.rank}, 2), d.m.Ints(sizes)}, {d.m.Reshaped(s.x, sizes)});
 }
 
 void StridedSlice(Draft& d, const Source& s) {
   Choices& c = d.choices;
-  Dims strides(s.rank);
+  Sizes strides(s.rank);
   for (int32_t& stride : strides) stride = c.Pick({1, 1, 1, 2, -1, -3});
   OptionList options;
   for (const char* mask : {"begin_mask", "end_mask"}) options.emplace_back(mask, c.Int(0, 31));
@@ -80,7 +81,7 @@ void StridedSlice(Draft& d, const Source& s) {
 }
 
 void Transpose(Draft& d, const Source& s) {
-  Dims order(s.rank);
+  Sizes order(s.rank);
   std::iota(order.begin(), order.end(), 0);
   for (int i = 1; i < s.rank; ++i) std::swap(order[i], order[d.choices.Int(0, i)]);
   d.EmitLike(s.x, {s.x, d.m.Ints(order)});
@@ -103,13 +104,13 @@ void Describe(Draft& d, const Source& s) {
 }
 
 void Update(Draft& d, const Source& s) {
-  Dims part = s.dims;
+  Sizes part = s.dims;
   part[s.axis] /= 2;
   d.EmitLike(s.x, {s.x, d.Value(d.m.Reshaped(s.x, part)), d.Indices({s.rank}, 9)});
 }
 
 void Scatter(Draft& d, const Source& s) {
-  Dims shape = s.dims;
+  Sizes shape = s.dims;
   shape[0] = d.Dim();
   d.EmitLike(s.x, {d.Indices({s.dims[0], 1}, shape[0]), s.x, d.m.Ints(shape)});
 }
@@ -125,7 +126,7 @@ void Range(Draft& d, const Source& /*s*/) {
 }
 
 void BroadcastTo(Draft& d, const Source& s) {
-  Dims shape = s.dims;
+  Sizes shape = s.dims;
   std::ranges::replace(shape, 1, 3);
   shape.insert(shape.begin(), d.choices.Int(0, 2), 2);
   d.EmitLike(s.x, {s.x, d.m.Ints(shape)});
@@ -133,7 +134,7 @@ void BroadcastTo(Draft& d, const Source& s) {
 
 void Gather(Draft& d, const Source& s) {
   d.EmitLike(s.x,
-             {s.x, d.Indices(d.choices.OneIn(2) ? Dims{s.dims[0], 2} : Dims{}, s.dims[s.axis])},
+             {s.x, d.Indices(d.choices.OneIn(2) ? Sizes{s.dims[0], 2} : Sizes{}, s.dims[s.axis])},
              {{"axis", s.axis}, {"batch_dims", d.choices.OneIn(4) ? 1 : 0}});
 }
 
@@ -209,7 +210,7 @@ bool AddWildMovement(Draft& d) {
   if (found == kRecipes.end()) return false;
   const Recipe& recipe = found->second;
   const int x = d.Operand(recipe.least_rank, recipe.most_rank);
-  const Dims dims = d.DimsOf(x);
+  const Sizes dims = d.DimsOf(x);
   recipe.add(d, {x, dims, static_cast<int>(dims.size()), d.choices.Index(dims.size())});
   return true;
 }

@@ -120,7 +120,7 @@ bool AddWildSignal(Draft& d) {
   if (d.op != Op::kCustom) return false;
   const std::string name = d.entry->registration.custom_name;
   const Recipe recipe = RecipeFor(name, d);
-  Dims inputs;
+  Sizes inputs;
   for (const GraphTensor& input : recipe.inputs) {
     inputs.push_back(input.constant() ? d.m.AddTensor(input) : d.Value(input));
   }

@@ -3,15 +3,12 @@
 #define TOOLKIT_EMULATOR_FIRMWARE_BUILD_H_
 
 #include <filesystem>
-#include <map>
 #include <string>
 
 #include "toolkit/emulator/board.h"
+#include "toolkit/files/file.h"
 
 namespace sprat {
-
-// Contents by path.
-using FileSet = std::map<std::string, std::string>;
 
 // Adds one of Sprat's own files under its path, such as "boards/harness/run_main.c".
 void AddEmbeddedFile(const std::string& path, FileSet& files);

@@ -78,10 +78,7 @@ class Classifier {
 
   // False if a streaming model wants more input first.
   bool Invoke(const Feed& feed, int64_t invocation) {
-    for (int i = 0; i < interpreter_->input_count(); ++i) {
-      std::ranges::copy(feed.Data(i, invocation), static_cast<char*>(interpreter_->input_data(i)));
-    }
-    const Status status = interpreter_->Invoke();
+    const Status status = feed.Invoke(*interpreter_, invocation);
     if (status.code == Code::kNotReady) return false;
     Check(status);
     return true;

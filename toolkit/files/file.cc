@@ -52,6 +52,9 @@ class Draft {
   void Commit() {
     if (draft_.empty()) return;
     std::error_code error;
+    if (const fs::file_status old = fs::status(path_, error); fs::exists(old)) {
+      fs::permissions(draft_, old.permissions(), error);
+    }
     fs::rename(draft_, path_, error);
     if (error) Fail("write", path_, error);
     draft_.clear();
@@ -106,7 +109,7 @@ void WriteFile(const fs::path& path, std::string_view contents) {
   draft.Commit();
 }
 
-void WriteFiles(const fs::path& folder, const std::map<std::string, std::string>& files) {
+void WriteFiles(const fs::path& folder, const FileSet& files) {
   const InterruptDeferral deferral;
   std::list<Draft> drafts;
   for (const auto& [name, contents] : files) {
@@ -121,6 +124,10 @@ void ExpectDifferentFiles(const fs::path& input, const fs::path& output) {
   if (fs::equivalent(input, output, missing)) {
     throw Error(fmt::format("{} is also an input; choose another output", output.string()));
   }
+}
+
+void ExpectDifferentFiles(const fs::path& input, const fs::path& folder, const FileSet& outputs) {
+  for (const auto& [name, contents] : outputs) ExpectDifferentFiles(input, folder / name);
 }
 
 }  // namespace sprat

@@ -14,6 +14,9 @@ namespace sprat {
 
 inline constexpr uint64_t kMaxFileBytes = uint64_t{1} << 31;
 
+// Contents by path inside a folder.
+using FileSet = std::map<std::string, std::string>;
+
 // The path "-" is standard input.
 std::string ReadFile(const std::filesystem::path& path, uint64_t max_bytes = kMaxFileBytes);
 
@@ -23,12 +26,13 @@ std::string PlaceOf(const std::filesystem::path& path);
 // Makes missing folders. The file is complete or as it was, even after a full disk or an interrupt.
 void WriteFile(const std::filesystem::path& path, std::string_view contents);
 
-// The same for contents by path inside `folder`: none is replaced until all have been written.
-void WriteFiles(const std::filesystem::path& folder,
-                const std::map<std::string, std::string>& files);
+// The same for several: none is replaced until all have been written.
+void WriteFiles(const std::filesystem::path& folder, const FileSet& files);
 
 // Throws if writing `output` would replace `input`.
 void ExpectDifferentFiles(const std::filesystem::path& input, const std::filesystem::path& output);
+void ExpectDifferentFiles(const std::filesystem::path& input, const std::filesystem::path& folder,
+                          const FileSet& outputs);
 
 }  // namespace sprat
 

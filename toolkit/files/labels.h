@@ -13,9 +13,8 @@ using Labels = std::vector<std::string>;
 // One name to a line. Where every line starts with its own index, as in "0 cat", that is dropped.
 Labels ParseLabels(std::string_view text);
 
-// From the zip archive that TensorFlow Lite's metadata tools append to a model. Empty if there is
-// none; throws if it is damaged.
-Labels AppendedLabels(std::string_view model);
+// From the member that has them. Empty if none does; throws if the archive is damaged.
+Labels LabelsInZip(std::string_view zip);
 
 }  // namespace sprat
 

@@ -4,6 +4,7 @@
 
 #include "compiler/error.h"
 #include "sprat/base/limits.h"
+#include "toolkit/files/appended_zip.h"
 #include "toolkit/files/c_array.h"
 #include "toolkit/files/mistaken_file.h"
 #include "toolkit/text/lines.h"
@@ -32,30 +33,46 @@ std::string ModelInSource(std::string_view source) {
   return arrays[0].ToBytes();
 }
 
-}  // namespace
-
-ModelFile ParseModelFile(std::string contents, const std::filesystem::path& path) {
-  if (!HasIdentifier(contents)) {
-    std::string model = contents.find('\0') == std::string::npos ? ModelInSource(contents) : "";
-    if (!model.empty()) {
-      contents = std::move(model);
-    } else if (const char* explanation = ExplainNonModel(contents, path)) {
-      throw Error(fmt::format("not a .tflite model: {}", explanation));
-    }
-  }
-  ModelFile file{std::move(contents)};
-  OpenModel(file.bytes());
+void DetachArchive(ModelFile& file) {
+  AppendedZip zip = FindAppendedZip(file.contents);
+  // An archive can also be the data of one of the model's own buffers.
+  if (zip.archive.empty() || !Model().Open({file.bytes().data(), zip.start}).ok()) return;
+  file.contents.resize(zip.start);
+  file.archive = std::move(zip.archive);
   try {
-    file.labels = AppendedLabels(file.contents);
+    file.labels = LabelsInZip(file.archive);
   } catch (const Error&) {
     file.warnings.emplace_back("the zip archive after the model is damaged, so it has no labels");
   }
+}
+
+}  // namespace
+
+ModelFile ParseModelFile(std::string contents, const std::filesystem::path& path) {
+  ModelFile file{std::move(contents)};
+  if (!HasIdentifier(file.contents)) {
+    std::string model =
+        file.contents.find('\0') == std::string::npos ? ModelInSource(file.contents) : "";
+    if (!model.empty()) {
+      file = {.contents = std::move(model), .from_source = true};
+    } else if (const char* explanation = ExplainNonModel(file.contents, path)) {
+      throw Error(fmt::format("not a .tflite model: {}", explanation));
+    }
+  }
+  OpenModel(file.bytes());
+  DetachArchive(file);
   return file;
 }
 
 ModelFile ReadModelFile(const std::filesystem::path& path) {
   std::string contents = ReadFile(path, kMaxModelBytes);
   return WithPlace(PlaceOf(path), [&] { return ParseModelFile(std::move(contents), path); });
+}
+
+void WriteModelFile(const std::filesystem::path& path, Bytes model, const ModelFile& original) {
+  std::string contents(AsText(model));
+  AppendZip(original.archive, contents);
+  WriteFile(path, contents);
 }
 
 Model OpenModel(Bytes bytes) {

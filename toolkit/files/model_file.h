@@ -15,9 +15,11 @@ namespace sprat {
 struct ModelFile {
   Bytes bytes() const { return AsBytes(contents); }
 
-  std::string contents;
-  Labels labels;                      // From an appended zip archive, if there is one.
+  std::string contents;               // The model alone.
+  std::string archive;                // The zip archive that followed it, if one did,
+  Labels labels;                      // and the labels in that.
   std::vector<std::string> warnings;  // For those who use the labels.
+  bool from_source = false;           // It was an array in C.
 };
 
 // Takes a .tflite file, or C source with the model as an array; "-" is standard input. Throws an
@@ -26,6 +28,9 @@ ModelFile ReadModelFile(const std::filesystem::path& path);
 
 // The same for a file that has been read. The Error does not name it.
 ModelFile ParseModelFile(std::string contents, const std::filesystem::path& path = {});
+
+// Writes a changed copy of `original`, with the same archive.
+void WriteModelFile(const std::filesystem::path& path, Bytes model, const ModelFile& original);
 
 // A view of `bytes`. Throws unless they are a well-formed model.
 Model OpenModel(Bytes bytes);

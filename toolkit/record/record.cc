@@ -4,11 +4,12 @@
 
 #include <algorithm>
 
+#include "compiler/emit/emit_interpreter.h"
 #include "compiler/emit/runtime_sources.h"
 #include "compiler/error.h"
 #include "compiler/interpreter_options.h"
-#include "sprat/ops/quantization.h"
 #include "sprat/watch/recorder.h"
+#include "toolkit/data/convert.h"
 #include "toolkit/files/file.h"
 #include "toolkit/run/device_run.h"
 #include "toolkit/run/feed.h"
@@ -31,10 +32,8 @@ struct Stream {
 // What was recorded before a failure shows where it came from, so a failure is only a warning.
 void InvokeAll(Interpreter& interpreter, const Feed& feed, std::vector<std::string>& warnings) {
   for (int64_t invocation = 0; invocation < feed.invocations(); ++invocation) {
-    for (int i = 0; i < interpreter.input_count(); ++i) {
-      std::ranges::copy(feed.Data(i, invocation), static_cast<char*>(interpreter.input_data(i)));
-    }
-    if (const Status status = interpreter.Invoke(); !status.ok()) {
+    const Status status = feed.Invoke(interpreter, invocation);
+    if (!status.ok() && status.code != Code::kNotReady) {
       warnings.push_back(fmt::format("the recording ends where invocation {} failed: {}",
                                      invocation, ToString(status)));
       return;
@@ -44,18 +43,11 @@ void InvokeAll(Interpreter& interpreter, const Feed& feed, std::vector<std::stri
 
 // The interpreter's firmware, with a recorder and the room that its steps need.
 GeneratedCode RecordingFirmware(Bytes model, CompileOptions build, uint32_t arena_bytes) {
-  constexpr std::string_view kOptions = "  sprat::LoadOptions options;\n";
-  constexpr uint32_t kInterpreterBytes = 256;  // Ample for the object at the arena's start.
   build.name = "model";
   build.interpreter = true;
   build.error_text = true;
-  GeneratedCode code = Compile(model, build);
-  std::string& source = code.files.at("model.cc");
-  source.insert(source.find(kOptions) + kOptions.size(),
-                "  sprat::Observer* StartRecording();\n  options.observer = StartRecording();\n");
-  code.arena_bytes = arena_bytes + kInterpreterBytes;
-  code.files.at("model.h") +=
-      fmt::format("#undef MODEL_ARENA_BYTES\n#define MODEL_ARENA_BYTES {}U\n", code.arena_bytes);
+  GeneratedCode code = EmitInterpreter(model, build, "StartRecording");
+  ResizeArena(InterpreterHeaderBytes(build) + arena_bytes, code);
 
   RuntimeSources recorder;
   recorder.AddFile("sprat/watch/recorder.h");
@@ -65,20 +57,14 @@ GeneratedCode RecordingFirmware(Bytes model, CompileOptions build, uint32_t aren
 }
 
 Array Convert(const Array& from, const PortInfo& source, const PortInfo& port) {
-  Array to{port.type, from.shape};
-  const size_t width = ElementBytes(port.type);
-  const IntRange range = RangeOf(port.type);
-  for (int64_t i = 0; i < from.elements(); ++i) {
-    const auto real = static_cast<float>(from.type == DataType::kFloat32
-                                             ? from.At(i)
-                                             : (from.At(i) - source.zero_point) * source.scale);
-    int64_t stored = BitCast<uint32_t>(real);
-    if (port.type != DataType::kFloat32)
-      stored = Clamp<int64_t>(int64_t{RoundToInt(real / port.scale)} + port.zero_point, range.min,
-                              range.max);
-    to.data.append(reinterpret_cast<const char*>(&stored), width);
-  }
-  return to;
+  Warnings saturated;  // The comparison reports that for each layer.
+  if (from.type == DataType::kFloat32) return FromReal(from, port, saturated);
+  std::vector<double> values(from.elements());
+  for (int64_t i = 0; i < from.elements(); ++i)
+    values[i] = (from.At(i) - source.zero_point) * source.scale;
+  Array real = ArrayOf(values);
+  real.shape = from.shape;
+  return FromReal(real, port, saturated);
 }
 
 }  // namespace
@@ -118,14 +104,11 @@ std::vector<Array> ConvertInputs(std::vector<Array> inputs, Bytes source, Bytes 
                                  const std::string& signature) {
   const std::vector<PortInfo> from = StoredPorts(source, signature).inputs;
   const std::vector<PortInfo> to = StoredPorts(model, signature).inputs;
-  const auto is_scaled = [](const PortInfo& port) {
-    return port.scale > 0 && port.type != DataType::kFloat32 && ElementBytes(port.type) <= 2;
-  };
   for (size_t i = 0; i < std::min({inputs.size(), from.size(), to.size()}); ++i) {
     const bool real = inputs[i].type == DataType::kFloat32;
-    const bool scaled = inputs[i].type == from[i].type && is_scaled(from[i]);
-    if ((real && is_scaled(to[i])) ||
-        (scaled && (is_scaled(to[i]) || to[i].type == DataType::kFloat32))) {
+    const bool scaled = inputs[i].type == from[i].type && IsScaled(from[i]);
+    if ((real && IsScaled(to[i])) ||
+        (scaled && (IsScaled(to[i]) || to[i].type == DataType::kFloat32))) {
       inputs[i] = Convert(inputs[i], from[i], to[i]);
     }
   }

@@ -17,12 +17,14 @@ std::vector<Recording> RecordSources(const std::vector<RecordSource>& sources,
                                      std::vector<std::string>& warnings,
                                      const InputOptions& input_options) {
   std::vector<Recording> recordings;
+  std::string contents;
   std::string first_model;
   std::optional<InputFiles> files;
   for (const RecordSource& source : sources) {
     const std::filesystem::path& path = source.path;
     const RecordOptions& options = source.options;
-    const std::string contents = ReadFile(path);
+    // Standard input can be read only once.
+    if (&source == &sources.front() || path != (&source - 1)->path) contents = ReadFile(path);
     const std::string& signature = options.build.signature;
     recordings.push_back(WithPlace(PlaceOf(path), [&] {
       if (IsRecording(contents)) {

@@ -96,6 +96,12 @@ DeviceCost MeanCost(const Execution& execution, uint64_t invocations) {
 
 }  // namespace
 
+void ResizeArena(uint32_t bytes, GeneratedCode& code) {
+  code.files.at("model.h") +=
+      fmt::format("#undef MODEL_ARENA_BYTES\n#define MODEL_ARENA_BYTES {}U\n", bytes);
+  code.arena_bytes = bytes;
+}
+
 DeviceResult RunOnDevice(DeviceJob job) {
   FileSet& sources = job.code.files;
   AddEmbeddedFile(kHarness, sources);

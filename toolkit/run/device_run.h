@@ -45,6 +45,9 @@ struct DeviceResult {
   Execution execution;
 };
 
+// For an interpreter's code, which loads into as much as its header declares.
+void ResizeArena(uint32_t bytes, GeneratedCode& code);
+
 // One firmware run does all of the feed's invocations. Throws Error.
 DeviceResult RunOnDevice(DeviceJob job);
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "compiler/error.h"
 #include "toolkit/text/names.h"
 
@@ -80,6 +82,13 @@ std::string_view Feed::Data(size_t input, int64_t invocation) const {
   if (!has_sequence_axis_[input]) return data;
   const size_t bytes = data.size() / invocations_;
   return data.substr(bytes * invocation, bytes);
+}
+
+Status Feed::Invoke(Interpreter& interpreter, int64_t invocation) const {
+  for (int i = 0; i < interpreter.input_count(); ++i) {
+    std::ranges::copy(Data(i, invocation), static_cast<char*>(interpreter.input_data(i)));
+  }
+  return interpreter.Invoke();
 }
 
 }  // namespace sprat

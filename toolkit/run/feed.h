@@ -26,6 +26,8 @@ class Feed {
   // The chosen shapes, and those that the arrays give to dynamic dimensions.
   const std::vector<InputShape>& input_shapes() const { return input_shapes_; }
   std::string_view Data(size_t input, int64_t invocation) const;
+  // Writes that invocation's inputs first.
+  Status Invoke(Interpreter& interpreter, int64_t invocation) const;
 
  private:
   void Match(size_t index, PortInfo port, bool may_resize);

@@ -28,10 +28,7 @@ RunResult EmptyResult(const HostInterpreter& interpreter, const Feed& feed) {
 
 void Interpret(Interpreter& interpreter, const Feed& feed, RunResult& result) {
   for (int64_t invocation = 0; invocation < feed.invocations(); ++invocation) {
-    for (int i = 0; i < interpreter.input_count(); ++i) {
-      std::ranges::copy(feed.Data(i, invocation), static_cast<char*>(interpreter.input_data(i)));
-    }
-    const Status status = interpreter.Invoke();
+    const Status status = feed.Invoke(interpreter, invocation);
     if (status.code == Code::kNotReady) {
       for (int i = 0; i < interpreter.output_count(); ++i) {
         result.outputs[i].data.append(result.ports.outputs[i].bytes(), '\0');
@@ -48,13 +45,6 @@ void Interpret(Interpreter& interpreter, const Feed& feed, RunResult& result) {
                                     result.ports.outputs[i].bytes());
     }
   }
-}
-
-// The interpreter is given as much as the header declares.
-void ResizeArena(uint32_t bytes, GeneratedCode& code) {
-  code.files.at("model.h") +=
-      fmt::format("#undef MODEL_ARENA_BYTES\n#define MODEL_ARENA_BYTES {}U\n", bytes);
-  code.arena_bytes = bytes;
 }
 
 void RunFirmware(Bytes model, const RunOptions& options, const Feed& feed, RunResult& result) {

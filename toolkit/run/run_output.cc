@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <span>
 
-#include "toolkit/files/file.h"
 #include "toolkit/files/npy.h"
 #include "toolkit/text/names.h"
 #include "toolkit/text/quantity.h"
@@ -144,12 +143,12 @@ std::string FunctionsText(const DeviceCost& cost, size_t count) {
 
 }  // namespace
 
-void WriteOutputs(const RunResult& result, const std::filesystem::path& folder) {
-  std::map<std::string, std::string> files;
+FileSet OutputFiles(const RunResult& result) {
+  FileSet files;
   for (size_t i = 0; i < result.outputs.size(); ++i) {
     files[fmt::format("output_{}.npy", i)] = FormatNpy(result.outputs[i]);
   }
-  WriteFiles(folder, files);
+  return files;
 }
 
 std::vector<std::string> UnusedLabels(const RunResult& result, const RunDetail& detail) {

@@ -2,17 +2,17 @@
 #ifndef TOOLKIT_RUN_RUN_OUTPUT_H_
 #define TOOLKIT_RUN_RUN_OUTPUT_H_
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
+#include "toolkit/files/file.h"
 #include "toolkit/run/run.h"
 #include "toolkit/text/json.h"
 
 namespace sprat {
 
-// Writes output_N.npy for each output.
-void WriteOutputs(const RunResult& result, const std::filesystem::path& folder);
+// output_N.npy for each output.
+FileSet OutputFiles(const RunResult& result);
 
 struct RunDetail {
   bool values = true;

@@ -31,7 +31,7 @@ std::vector<std::string_view> SplitWords(std::string_view text, std::string_view
 
 std::string_view Trim(std::string_view text, std::string_view characters) {
   const size_t first = text.find_first_not_of(characters);
-  if (first == std::string_view::npos) return {};
+  if (first == std::string_view::npos) return text.substr(0, 0);  // Empty, but not null.
   return text.substr(first, text.find_last_not_of(characters) - first + 1);
 }
 
