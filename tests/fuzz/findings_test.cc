@@ -109,5 +109,20 @@ TEST(Findings, AHugeImageGetsABoundInPlaceOfAWalk) {
   EXPECT_EQ(report.memory.activation_bytes, 2 * kSide * kSide);
 }
 
+// The offset of such a slice is 2^31, which only UndefinedBehaviorSanitizer would notice.
+TEST(Findings, AnEmptySliceMayStartAtTheEndOfEveryAxis) {
+  const std::vector<int32_t> largest = {1, 1, 1, 1, 1, 1, 1, 1 << 28};
+  const std::vector<int32_t> zeros(largest.size(), 0);
+  ModelBuilder m;
+  const int x = m.Input({kInt8, largest});
+  m.Output(m.Add(Op::kSlice, {x, m.Ints(largest), m.Ints(zeros)}, {kInt8, zeros}));
+  const std::vector<uint8_t> model = m.Build();
+  const AlignedBytes arena(1 << 16);
+  Interpreter interpreter;
+  const Status status = interpreter.Load(AsBytes(model), kReferenceOperators, arena.span());
+  EXPECT_EQ(status.code, Code::kArenaTooSmall);
+  EXPECT_GE(status.values[0], 1 << 28);
+}
+
 }  // namespace
 }  // namespace sprat

@@ -6,7 +6,8 @@ namespace sprat {
 
 SPRAT_COLD void View::Walk(int axis, int32_t count, int32_t start, int32_t step) {
   const int32_t stride = tensor_.shape.Product(axis + 1, tensor_.rank());
-  Skip(start * stride);
+  // An empty walk may start at the axis's end, and such offsets could add up past 31 bits.
+  if (count > 0) Skip(start * stride);
   if (count > 1) Add(count, step * stride);
 }
 
