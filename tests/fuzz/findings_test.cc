@@ -124,5 +124,30 @@ TEST(Findings, AnEmptySliceMayStartAtTheEndOfEveryAxis) {
   EXPECT_GE(status.values[0], 1 << 28);
 }
 
+// Assembly tests a count after the loop's first turn, and its portable twin would hide that.
+TEST(Findings, ALayerWithAnEmptyOutputNeverRunsEvenIfThatIsAVariable) {
+  struct StepCounter final : Observer {
+    void OnStepBegin(const StepInfo& /*step*/) override { ++steps; }
+    int steps = 0;
+  };
+  for (const int32_t output_width : {0, 1}) {
+    ModelBuilder m;
+    const int x = m.Input({kInt8, {1, 3, 2 + output_width, 4}, Quantized(0.1F)});
+    const int y = m.Depthwise(x, {.height = 3, .width = 3, .padding = "VALID"});
+    m.tensor(y).shape = {1, 1, output_width, 4};
+    m.tensor(y).is_variable = true;
+    m.Output(y);
+    const std::vector<uint8_t> model = m.Build();
+    const AlignedBytes arena(1 << 16);
+    StepCounter counter;
+    Interpreter interpreter;
+    const LoadOptions options = {.target = Target::kCortexM4, .observer = &counter};
+    ASSERT_TRUE(
+        interpreter.Load(AsBytes(model), OperatorsFor(options.target), arena.span(), options).ok());
+    ASSERT_TRUE(interpreter.Invoke().ok());
+    EXPECT_EQ(counter.steps, output_width);
+  }
+}
+
 }  // namespace
 }  // namespace sprat

@@ -32,7 +32,8 @@ SPRAT_COLD void BindTensor(Loader& loader, const Tensor& tensor, uint32_t offset
     return;
   }
   if (!tensors.ConstantAddress(record).present() && !loader.IsLocal(record)) {
-    loader.Weaken(reads ? Loader::Purity::kPure : Loader::Purity::kImpure);
+    // Writing an empty variable has no effect, so its step is dropped like any other empty one.
+    loader.Weaken(reads || use.bytes == 0 ? Loader::Purity::kPure : Loader::Purity::kImpure);
   }
   tensors.Bind(tensor, offset, slot, use.lead);
   ReportUse(loader, use);
