@@ -61,19 +61,6 @@ SPRAT_INLINE LayerForm FormOf(DataType activations, DataType weights, Kernel ker
           activations == DataType::kFloat32 ? &BindRealWeights : &BindIntegerWeights, kernel};
 }
 
-// A stand-in for an intermediate result that the model has no tensor for. `scale` must outlive it.
-Tensor SymmetricTensor(DataType type, const float* scale);
-
-// Checks that the tensor is a matrix of this size.
-[[nodiscard]] bool ExpectMatrix(OpContext& op, const Tensor& tensor, int32_t rows, int32_t columns);
-
-// Checks that the tensor is a variable of this type and size, and quantized unless it is a float.
-[[nodiscard]] bool ExpectState(OpContext& op, const Tensor& tensor, DataType type,
-                               int64_t elements);
-
-// As OpContext::ExpectQuantized, but passes a float tensor.
-[[nodiscard]] bool ExpectActivation(OpContext& op, const Tensor& tensor);
-
 }  // namespace sprat
 
 #endif  // SPRAT_OPS_WEIGHTED_SUM_H_

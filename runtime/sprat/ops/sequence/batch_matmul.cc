@@ -1,5 +1,7 @@
 #include "sprat/ops/sequence/batch_matmul.h"
 
+#include "sprat/ops/sequence/tensors.h"
+
 namespace sprat {
 namespace {
 

@@ -2,6 +2,7 @@
 
 #include "sprat/kernels/reference/lstm.h"
 #include "sprat/math/rounding.h"
+#include "sprat/ops/sequence/tensors.h"
 
 namespace sprat {
 namespace {

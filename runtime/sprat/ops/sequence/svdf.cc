@@ -2,6 +2,7 @@
 
 #include "sprat/kernels/reference/svdf.h"
 #include "sprat/kernels/reference/unary_float.h"
+#include "sprat/ops/sequence/tensors.h"
 
 namespace sprat {
 namespace {

@@ -1,6 +1,7 @@
 #include "sprat/ops/sequence/transpose_conv.h"
 
 #include "sprat/kernels/reference/transpose_conv.h"
+#include "sprat/ops/sequence/tensors.h"
 #include "sprat/ops/window_geometry.h"
 
 namespace sprat {
