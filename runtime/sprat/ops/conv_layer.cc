@@ -108,7 +108,7 @@ SPRAT_COLD bool AnalyzeConv(OpContext& op, DataType activations, DataType weight
   const bool shaped = op.code() == Op::kFullyConnected ? AnalyzeFullyConnected(op, layer)
                                                        : AnalyzeImageLayer(op, layer);
   if (!shaped || !CheckBias(op, *layer)) return false;
-  if (weights == DataType::kFloat32 || weights == DataType::kFloat16) return true;
+  if (weights == DataType::kFloat32) return true;
   if (!ExpectQuantizedWeights(op, layer->filter, layer->depthwise ? 3 : 0)) return false;
   return activations == DataType::kFloat32 ||
          (op.ExpectQuantized(layer->input) && op.ExpectQuantized(layer->output));

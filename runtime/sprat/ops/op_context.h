@@ -97,7 +97,8 @@ class OpContext {
   // Tells the observer, and carries on.
   void Warn(const Tensor& tensor, const char* text, int32_t first = 0, int32_t second = 0);
 
-  // Outputs. Each must get its value from Write, Alias or SetConstant, after its shape is final.
+  // Outputs. Each must get its value from Write, Alias or SetConstant, after its shape is final. If
+  // all are empty, the steps of a builtin operator that changes no state never run.
 
   // Checks the shape against the limits, and updates `*output`.
   [[nodiscard]] bool SetShape(Tensor* output, const Shape& shape);
@@ -154,9 +155,6 @@ class OpContext {
   // Repeating a name makes an array.
   void Note(const char* name, int32_t value) {
     if (SPRAT_WITH_TEXT) NoteValue(name, value);
-  }
-  void NoteReal(const char* name, float value) {
-    if (SPRAT_WITH_TEXT) NoteValue(name, static_cast<double>(value));
   }
 
   // For operators that reach beyond their own tensors, such as control flow.

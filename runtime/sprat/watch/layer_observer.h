@@ -21,8 +21,8 @@ struct LayerTensor {
     return static_cast<const T*>(data);
   }
 
-  int32_t index =
-      -1;  // In its subgraph, where Model gives its name and quantization. -1 if absent.
+  // In its subgraph, where Model gives its name and quantization. -1 if absent.
+  int32_t index = -1;
   DataType type = DataType::kFloat32;
   Shape shape;
   const void* data = nullptr;  // Null for a constant, a resource, and an empty or absent tensor.

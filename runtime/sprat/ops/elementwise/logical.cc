@@ -37,8 +37,7 @@ SPRAT_COLD bool PrepareSelectV2(OpContext& op) {
   Tensor output = op.Output();
   const uint32_t bytes = ElementBytes(output.type);
   if (condition.type != DataType::kBool || if_true.type != output.type ||
-      if_false.type != output.type || output.type == DataType::kResource || bytes == 0 ||
-      bytes > sizeof(uint64_t)) {
+      if_false.type != output.type || bytes == 0 || bytes > sizeof(uint64_t)) {
     return op.Decline();
   }
   // In the older operator a vector of conditions runs along the first axis, not the last.

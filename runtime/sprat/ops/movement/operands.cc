@@ -4,8 +4,7 @@ namespace sprat {
 
 SPRAT_COLD bool ExpectMovable(OpContext& op, const Tensor& input, const Tensor& output) {
   const uint32_t bytes = ElementBytes(input.type);
-  const bool plain = bytes >= 1 && bytes <= 8 && input.type != DataType::kResource;
-  return (plain && input.type == output.type) || op.Decline();
+  return (bytes >= 1 && bytes <= 8 && input.type == output.type) || op.Decline();
 }
 
 SPRAT_COLD bool ReadOperands(OpContext& op, int inputs, Tensor* input, Tensor* output) {

@@ -80,27 +80,27 @@ SPRAT_COLD bool PrepareConv2dInt16Portable(OpContext& op) {
 }
 
 SPRAT_COLD bool PrepareFullyConnectedFloatPortable(OpContext& op) {
-  return AddConv(op, FormOf(DataType::kFloat32, DataType::kFloat32, SPRAT_KERNEL(TiledConvFloat)));
+  return PrepareConv2dFloatPortable(op);
 }
 
 SPRAT_COLD bool PrepareFullyConnectedHybridPortable(OpContext& op) {
-  return AddConv(op, FormOf(DataType::kFloat32, DataType::kInt8, SPRAT_KERNEL(TiledConvHybrid)));
+  return PrepareConv2dHybridPortable(op);
 }
 
 SPRAT_COLD bool PrepareFullyConnectedInt8Portable(OpContext& op) {
-  return AddConv(op, FormOf(DataType::kInt8, DataType::kInt8, SPRAT_KERNEL(TiledConvInt8)));
+  return PrepareConv2dInt8Portable(op);
 }
 
 SPRAT_COLD bool PrepareFullyConnectedInt4Portable(OpContext& op) {
-  return AddConv(op, FormOf(DataType::kInt8, DataType::kInt4, SPRAT_KERNEL(TiledConvInt4)));
+  return PrepareConv2dInt4Portable(op);
 }
 
 SPRAT_COLD bool PrepareFullyConnectedUint8Portable(OpContext& op) {
-  return AddConv(op, FormOf(DataType::kUint8, DataType::kUint8, SPRAT_KERNEL(TiledConvUint8)));
+  return PrepareConv2dUint8Portable(op);
 }
 
 SPRAT_COLD bool PrepareFullyConnectedInt16Portable(OpContext& op) {
-  return AddConv(op, FormOf(DataType::kInt16, DataType::kInt8, SPRAT_KERNEL(TiledConvInt16)));
+  return PrepareConv2dInt16Portable(op);
 }
 
 SPRAT_COLD bool PrepareDepthwiseConv2dFloatPortable(OpContext& op) {
