@@ -33,8 +33,9 @@ std::vector<float> SomeFloats(uint32_t stride) {
 // In units of the last place. Where only one is NaN, or the signs differ, it is huge.
 int64_t Distance(float actual, double exact) {
   const auto expected = static_cast<float>(exact);
-  if (std::isnan(actual) || std::isnan(expected))
+  if (std::isnan(actual) || std::isnan(expected)) {
     return std::isnan(actual) == std::isnan(expected) ? 0 : INT64_MAX;
+  }
   return std::abs(int64_t{std::bit_cast<uint32_t>(actual)} - std::bit_cast<uint32_t>(expected));
 }
 

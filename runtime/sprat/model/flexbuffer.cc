@@ -85,8 +85,9 @@ SPRAT_COLD FlexValue::Kind FlexValue::kind() const {
 
 SPRAT_COLD int64_t FlexValue::AsInt64(int64_t fallback) const {
   uint64_t field = 0;
-  if ((kind() != Kind::kInteger && kind() != Kind::kBool) || !Read(position_, width_, &field))
+  if ((kind() != Kind::kInteger && kind() != Kind::kBool) || !Read(position_, width_, &field)) {
     return fallback;
+  }
   if (type_ != kSigned) return static_cast<int64_t>(Min<uint64_t>(field, INT64_MAX));
   const uint64_t sign = uint64_t{1} << (8 * width_ - 1);
   return static_cast<int64_t>((field ^ sign) - sign);
@@ -144,8 +145,9 @@ SPRAT_COLD FlexValue FlexValue::At(uint32_t index) const {
 // Before a map's length come the offset of its list of keys, and that list's width.
 SPRAT_COLD FlexValue FlexValue::Keys() const {
   uint64_t key_bytes = 0;
-  if (type_ != kTable || !Read(position_ - 2U * width_, width_, &key_bytes) || key_bytes > 8)
+  if (type_ != kTable || !Read(position_ - 2U * width_, width_, &key_bytes) || key_bytes > 8) {
     return {};
+  }
   return Decode(position_ - 3U * width_, width_, kKeyList, static_cast<uint32_t>(key_bytes));
 }
 

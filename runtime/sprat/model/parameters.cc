@@ -107,8 +107,9 @@ SPRAT_COLD Name Parameter::text(uint32_t index) const {
 SPRAT_COLD Parameters::Parameters(const Model& model)
     : dictionary_(model.FindMetadata(kMetadataName)) {
   const Table root = Table::Root(dictionary_);
-  if (root.Get<uint8_t>(kVersion) == kFormatVersion && root.VectorIsSound(kEntries, 4))
+  if (root.Get<uint8_t>(kVersion) == kFormatVersion && root.VectorIsSound(kEntries, 4)) {
     root_ = root;
+  }
 }
 
 SPRAT_COLD Parameter Parameters::Find(const char* key) const {

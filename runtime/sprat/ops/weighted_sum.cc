@@ -60,8 +60,9 @@ SPRAT_COLD Multiplier MultiplierOf(const WeightedSum& sum, int32_t channel) {
   // a float is rounded rightly. So single precision needs no arithmetic routines of its own.
   double real = static_cast<double>(sum.input.scale()) * static_cast<double>(scale);
   if (sum.rule == ScaleRule::kSvdf ||
-      (FollowsMatrixRule(sum) && sum.weights.type != DataType::kUint8))
+      (FollowsMatrixRule(sum) && sum.weights.type != DataType::kUint8)) {
     real = static_cast<float>(real);
+  }
   real /= static_cast<double>(sum.output.scale());
   return QuantizeMultiplier(sum.rule == ScaleRule::kSvdf ? static_cast<float>(real) : real);
 }

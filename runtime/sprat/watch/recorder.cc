@@ -14,8 +14,9 @@ Bytes TextBytes(const char* text) { return TextBytes(Name(text, __builtin_strlen
 }  // namespace
 
 void Recorder::Write(Kind kind, Bytes first, Bytes second, Bytes third) {
-  if (!started_)
+  if (!started_) {
     sink_(context_, BytesOf(recording::StreamHeader{recording::kMagic, recording::kVersion}));
+  }
   started_ = true;
   const recording::RecordHeader header = {
       kind, static_cast<uint32_t>(first.size() + second.size() + third.size())};
@@ -65,8 +66,9 @@ SPRAT_COLD void Recorder::WriteOperator(const OpContext& op) {
 
 // The steps that join a subgraph to its caller are not the newest operator's, and are left out.
 SPRAT_COLD void Recorder::WriteKernel(const StepInfo& step, const char* name) {
-  if (name == nullptr || step.subgraph != newest_.subgraph || step.op_index != newest_.index)
+  if (name == nullptr || step.subgraph != newest_.subgraph || step.op_index != newest_.index) {
     return;
+  }
   Write(Kind::kKernel, TextBytes(name));
 }
 

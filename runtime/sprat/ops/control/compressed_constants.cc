@@ -64,8 +64,9 @@ SPRAT_COLD bool DecodeInput(OpContext& op, const Table& list, int position) {
   const Table entry = encoding.bits.empty() ? Table() : FindEntry(op, list, known.index);
   if (!entry.present()) return true;
   Shape shape;
-  if (!ReadStoredShape(stored, &shape))
+  if (!ReadStoredShape(stored, &shape)) {
     return op.Invalid(known, SPRAT_TEXT("its shape is invalid"));
+  }
   encoding.table = op.model().buffer(entry.Get<uint32_t>(format::kValueBuffer));
   encoding.index_bits = entry.Get<uint8_t>(format::kIndexBits);
   op.loader().tensors().record(known) = {TensorRecord::kPending, 0, 0};

@@ -43,8 +43,9 @@ SPRAT_COLD bool Pin(OpContext& op, const Tensor& tensor, Vector<int32_t> offsets
     buffer.position = offset;
   }
   // An NPU's compiler nests that operator's tensors in one another on purpose.
-  if (buffer.pinned() && op.code() == Op::kCustom && op.user_data() != nullptr)
+  if (buffer.pinned() && op.code() == Op::kCustom && op.user_data() != nullptr) {
     buffer.stage = Buffer::Stage::kNested;
+  }
   return true;
 }
 

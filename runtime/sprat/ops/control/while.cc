@@ -15,8 +15,9 @@ SPRAT_COLD bool StartValues(OpContext& op, const Call& body) {
     const Tensor input = op.Input(i);
     Tensor value = op.Output(i);
     if (!op.ExpectType(value, input.type) || !op.SetShape(&value, input.shape)) return false;
-    if (value.variable)
+    if (value.variable) {
       return op.Invalid(value, SPRAT_TEXT("a loop's output cannot be a variable"));
+    }
     if (input.type == DataType::kResource) {
       op.loader().tensors().Share(value, input);
     } else if (!(body.ReturnsItsInput(i) ? op.Alias(value, input) : AddCopy(op, input, value))) {

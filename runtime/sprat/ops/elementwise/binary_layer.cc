@@ -38,8 +38,9 @@ SPRAT_COLD bool ReadBinary(OpContext& op, BinaryLayer* layer) {
 }
 
 SPRAT_COLD bool InferBinary(OpContext& op, BinaryLayer* layer) {
-  if (HasActivation(op.code()) && !ReadActivation(op, kActivationField, &layer->activation))
+  if (HasActivation(op.code()) && !ReadActivation(op, kActivationField, &layer->activation)) {
     return false;
+  }
   const Tensor* const inputs[] = {&layer->a, &layer->b};
   return InferBroadcast(op, inputs, &layer->output);
 }

@@ -40,8 +40,9 @@ SPRAT_COLD bool PrepareSlopes(OpContext& op, DataType type, Kernel kernel) {
   BinaryLayer layer;
   if (!ReadBinary(op, &layer)) return false;
   const DataType slope_type = type == DataType::kInt16 ? DataType::kInt8 : type;
-  if (layer.a.type != type || layer.b.type != slope_type || layer.output.type != type)
+  if (layer.a.type != type || layer.b.type != slope_type || layer.output.type != type) {
     return op.Decline();
+  }
   if (!InferBinary(op, &layer) || !op.ExpectQuantized(layer.a) || !op.ExpectQuantized(layer.b) ||
       !op.ExpectQuantized(layer.output)) {
     return false;

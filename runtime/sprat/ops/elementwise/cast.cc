@@ -14,8 +14,9 @@ SPRAT_COLD bool Prepare(OpContext& op, TypeSet from, TypeSet to, Kernel kernel) 
   const bool same_bits = kIntegerTypes.Has(layer.input.type) &&
                          kIntegerTypes.Has(layer.output.type) &&
                          ElementBits(layer.input.type) == ElementBits(layer.output.type);
-  if (same_bits || layer.input.type == layer.output.type)
+  if (same_bits || layer.input.type == layer.output.type) {
     return op.Alias(layer.output, layer.input);
+  }
   auto* params = AddUnaryStep<CastParams>(op, kernel, layer);
   if (params == nullptr) return false;
   params->from = layer.input.type;

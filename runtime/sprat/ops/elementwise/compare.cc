@@ -60,8 +60,9 @@ SPRAT_COLD Kernel QuantizedKernel(DataType type) {
 SPRAT_COLD bool CompareQuantized(OpContext& op) {
   BinaryLayer layer;
   if (!Analyze(op, kQuantizedTypes, true, &layer) || !op.ExpectQuantized(layer.a) ||
-      !op.ExpectQuantized(layer.b))
+      !op.ExpectQuantized(layer.b)) {
     return false;
+  }
   auto* params = AddBinaryStep<CompareQuantizedParams>(op, QuantizedKernel(layer.a.type), layer);
   if (params == nullptr) return false;
   params->outcomes = OutcomesOf(op.code());

@@ -22,8 +22,9 @@ int32_t TimesValue(int32_t x, Multiplier multiplier) {
 // clamp(x / 3, -1, 1) in Q15. The last doubling comes after the multiply, which might else turn a
 // saturated value into one that looks valid.
 int32_t Third(int32_t wide, Multiplier to_thirds) {
-  if (to_thirds.shift <= 0)
+  if (to_thirds.shift <= 0) {
     return RoundingShiftRight(TimesValue(wide, to_thirds), -to_thirds.shift);
+  }
   const int32_t raised = Saturate(wide * (int64_t{1} << (to_thirds.shift - 1)));
   return Saturate(int64_t{2} * TimesValue(raised, to_thirds));
 }

@@ -13,8 +13,9 @@ constexpr TypeSet kRequantizedTypes = kQuantizedTypes | DataType::kInt32;
 SPRAT_COLD bool PrepareFromFloat(OpContext& op, TypeSet types, Kernel kernel) {
   UnaryLayer layer;
   if (!AnalyzeConversion(op, DataType::kFloat32, types, &layer) ||
-      !op.ExpectQuantized(layer.output))
+      !op.ExpectQuantized(layer.output)) {
     return false;
+  }
   auto* params = AddUnaryStep<QuantizeParams>(op, kernel, layer);
   if (params == nullptr) return false;
   const IntRange range = RangeOf(layer.output.type);
@@ -118,8 +119,9 @@ SPRAT_COLD bool PrepareDequantizeChannels(OpContext& op) {
   params->type = layer.input.type;
   auto* table = op.AddTable<ChannelQuantization>(shape[axis], &params->table);
   if (table == nullptr) return false;
-  for (int32_t i = 0; i < shape[axis]; ++i)
+  for (int32_t i = 0; i < shape[axis]; ++i) {
     table[i] = {quantization.scale(i), quantization.zero_point(i)};
+  }
   return true;
 }
 

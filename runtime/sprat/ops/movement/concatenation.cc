@@ -121,13 +121,15 @@ SPRAT_COLD bool PreparePack(OpContext& op) {
   auto axis = op.options().Get<int32_t>(kPackAxisField);
   if (!ExpectAllInputs(op) || !ResolveAxis(op, piece.rank + 1, &axis)) return false;
   const auto declared = op.options().Get<int32_t>(kPackCountField);
-  if (declared != count)
+  if (declared != count) {
     return op.Invalid(SPRAT_TEXT("values_count is {}, for {} inputs"), declared, count);
+  }
   for (int32_t i = 0; i < count; ++i) {
     const Tensor input = op.Input(i);
     if (!ExpectMovable(op, input, output)) return false;
-    if (input.shape != piece)
+    if (input.shape != piece) {
       return op.Invalid(input, SPRAT_TEXT("it differs in shape from the first input"));
+    }
   }
   Shape shape = piece;
   if (!InsertDimension(op, axis, count, &shape) || !op.SetShape(&output, shape)) return false;

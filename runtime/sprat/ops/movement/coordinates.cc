@@ -8,8 +8,9 @@ namespace {
 // The shape of the slices of `indexed` that `coordinates` name, all together.
 SPRAT_COLD bool InferSlices(OpContext& op, const Tensor& indexed, const Tensor& coordinates,
                             Shape* shape) {
-  if (coordinates.type != DataType::kInt16 && !ExpectIndices(op, coordinates, kAnyLength))
+  if (coordinates.type != DataType::kInt16 && !ExpectIndices(op, coordinates, kAnyLength)) {
     return false;
+  }
   if (coordinates.rank() == 0) return op.ExpectRank(coordinates, 1);
   const int32_t depth = coordinates.shape.last();
   if (depth > indexed.rank()) {
@@ -61,8 +62,9 @@ SPRAT_COLD bool PrepareGatherNd(OpContext& op) {
   const Tensor coordinates = op.Input(1);
   Shape shape;
   if (!ReadOperands(op, 2, &input, &output) || !InferSlices(op, input, coordinates, &shape) ||
-      !op.SetShape(&output, shape))
+      !op.SetShape(&output, shape)) {
     return false;
+  }
   auto* params = AddCoordinatesStep(op, SPRAT_KERNEL(GatherSlices), input, coordinates);
   if (params == nullptr) return false;
   op.Read(input, &params->input);
@@ -83,8 +85,9 @@ SPRAT_COLD bool PrepareScatterNd(OpContext& op) {
       !InferSlices(op, output, coordinates, &slices)) {
     return false;
   }
-  if (updates.shape != slices)
+  if (updates.shape != slices) {
     return op.Invalid(updates, SPRAT_TEXT("its shape does not fit the indices and the output"));
+  }
   if (!AddClear(op, output)) return false;
   auto* params = AddCoordinatesStep(op, kernel, output, coordinates);
   if (params == nullptr) return false;

@@ -50,8 +50,9 @@ SPRAT_COLD bool AnalyzeLookup(OpContext& op, Lookup* l) {
 }
 
 SPRAT_COLD bool AddGather(OpContext& op, Lookup* l) {
-  if (!op.ExpectCounts(2, 2) || !ExpectMovable(op, l->input, l->output) || !AnalyzeLookup(op, l))
+  if (!op.ExpectCounts(2, 2) || !ExpectMovable(op, l->input, l->output) || !AnalyzeLookup(op, l)) {
     return false;
+  }
   if (l->indices.constant() && l->indices.elements() == 1 && l->indices.type != DataType::kInt16) {
     return SlabOf(l->input, l->axis, l->indices.IndexAt(0), 1).CopyTo(op, l->output);
   }
@@ -72,8 +73,9 @@ SPRAT_COLD bool AddGather(OpContext& op, Lookup* l) {
 SPRAT_COLD bool ExpectSymmetricRows(OpContext& op, const Tensor& table) {
   if (!ExpectQuantizedWeights(op, table, 0)) return false;
   for (uint32_t row = 0; row < table.quantization.scales.size(); ++row) {
-    if (table.quantization.zero_point(row) != 0)
+    if (table.quantization.zero_point(row) != 0) {
       return op.Invalid(table, SPRAT_TEXT("its zero point must be 0"));
+    }
   }
   return true;
 }
@@ -95,10 +97,12 @@ SPRAT_COLD bool PrepareEmbeddingLookup(OpContext& op) {
 SPRAT_COLD bool PrepareEmbeddingLookupHybrid(OpContext& op) {
   Lookup l{op.Input(1), op.Input(0), op.Output()};
   const bool packed = l.input.type == DataType::kInt4;
-  if ((!packed && l.input.type != DataType::kInt8) || l.output.type != DataType::kFloat32)
+  if ((!packed && l.input.type != DataType::kInt8) || l.output.type != DataType::kFloat32) {
     return op.Decline();
-  if (!op.ExpectCounts(2, 2) || !AnalyzeLookup(op, &l) || !ExpectSymmetricRows(op, l.input))
+  }
+  if (!op.ExpectCounts(2, 2) || !AnalyzeLookup(op, &l) || !ExpectSymmetricRows(op, l.input)) {
     return false;
+  }
   auto* params = op.AddStep<DequantizeRowsParams>(SPRAT_KERNEL(DequantizeRows));
   if (params == nullptr) return false;
   const Quantization& quantization = l.input.quantization;
@@ -112,8 +116,9 @@ SPRAT_COLD bool PrepareEmbeddingLookupHybrid(OpContext& op) {
   op.Write(l.output, &params->output);
   auto* scales = op.AddTable<float>(quantization.scales.size(), &params->scales);
   if (scales == nullptr) return false;
-  for (uint32_t row = 0; row < quantization.scales.size(); ++row)
+  for (uint32_t row = 0; row < quantization.scales.size(); ++row) {
     scales[row] = quantization.scale(row);
+  }
   return true;
 }
 

@@ -17,8 +17,9 @@ SPRAT_COLD bool SetPaddedShape(OpContext& op, const Tensor& input, const Tensor&
   Shape shape = input.shape;
   for (int32_t i = 0; i < 2 * input.rank(); ++i) {
     const int32_t padding = paddings.IndexAt(i);
-    if (padding < 0)
+    if (padding < 0) {
       return op.Invalid(paddings, SPRAT_TEXT("padding {} on axis {} is negative"), padding, i / 2);
+    }
     shape[i / 2] = Dimension(int64_t{shape[i / 2]} + padding);
   }
   return op.SetShape(output, shape);
@@ -40,8 +41,9 @@ SPRAT_COLD bool PreparePad(OpContext& op) {
   if (input.elements() == 0) return AddFill(op, value, output);
 
   View view(output);
-  for (int axis = 0; axis < input.rank(); ++axis)
+  for (int axis = 0; axis < input.rank(); ++axis) {
     view.Walk(axis, input.shape[axis], paddings.IndexAt(2 * axis));
+  }
   auto* params = view.AddStep<PadParams>(op, SPRAT_KERNEL(Pad));
   if (params == nullptr) return false;
   params->output_bytes = static_cast<int32_t>(output.bytes());
@@ -58,8 +60,9 @@ SPRAT_COLD bool PrepareMirrorPad(OpContext& op) {
   Tensor input;
   Tensor output;
   const Tensor paddings = op.Input(1);
-  if (!ReadOperands(op, 2, &input, &output) || !SetPaddedShape(op, input, paddings, &output))
+  if (!ReadOperands(op, 2, &input, &output) || !SetPaddedShape(op, input, paddings, &output)) {
     return false;
+  }
   const auto mode = op.options().Get<uint8_t>(kModeField);
   if (mode > kSymmetric) return op.Invalid(SPRAT_TEXT("unknown mode {}"), mode);
   const int32_t edge = mode == kReflect ? 1 : 0;

@@ -12,13 +12,15 @@ SPRAT_COLD bool AddRange(OpContext& op, DataType type, Kernel kernel) {
   const Tensor limit = op.Input(1);
   const Tensor delta = op.Input(2);
   if (!op.ExpectCounts(3, 3) || !ExpectScalar(op, start, type) || !ExpectScalar(op, limit, type) ||
-      !ExpectScalar(op, delta, type))
+      !ExpectScalar(op, delta, type)) {
     return false;
+  }
   int32_t length = output.elements();
   if (start.constant() && limit.constant() && delta.constant()) {
     length = RangeLength(Wide{start.At<T>(0)}, Wide{limit.At<T>(0)}, Wide{delta.At<T>(0)});
-    if (length < 0)
+    if (length < 0) {
       return op.Invalid(delta, SPRAT_TEXT("this step does not lead from the start to the limit"));
+    }
   }
   auto* params =
       op.SetShape(&output, Shape{1, {length}}) ? op.AddStep<RangeParams>(kernel) : nullptr;

@@ -37,8 +37,9 @@ SPRAT_COLD bool PrepareReshape(OpContext& op) {
   const Tensor input = op.Input(0);
   Tensor output = op.Output();
   Shape shape = output.shape;
-  if (!op.ExpectCounts(1, 2) || !ExpectMovable(op, input, output) || !ReadNewShape(op, &shape))
+  if (!op.ExpectCounts(1, 2) || !ExpectMovable(op, input, output) || !ReadNewShape(op, &shape)) {
     return false;
+  }
   const int32_t elements = input.elements();
   InferWildcard(elements, &shape);
   if (!op.SetShape(&output, shape)) return false;
@@ -66,8 +67,9 @@ SPRAT_COLD bool PrepareSqueeze(OpContext& op) {
   }
   Shape shape;
   for (int axis = 0; axis < input.rank(); ++axis) {
-    if (input.shape[axis] != 1 || (chosen >> axis & 1) == 0)
+    if (input.shape[axis] != 1 || (chosen >> axis & 1) == 0) {
       shape[shape.rank++] = input.shape[axis];
+    }
   }
   return op.SetShape(&output, shape) && op.Alias(output, input);
 }
@@ -76,8 +78,10 @@ SPRAT_COLD bool PrepareExpandDims(OpContext& op) {
   Tensor input;
   Tensor output;
   int32_t axis = 0;
-  if (!ReadOperands(op, 2, &input, &output) || !ReadAxis(op, op.Input(1), input.rank() + 1, &axis))
+  if (!ReadOperands(op, 2, &input, &output) ||
+      !ReadAxis(op, op.Input(1), input.rank() + 1, &axis)) {
     return false;
+  }
   Shape shape = input.shape;
   return InsertDimension(op, axis, 1, &shape) && op.SetShape(&output, shape) &&
          op.Alias(output, input);

@@ -33,8 +33,9 @@ SPRAT_COLD ResizeAxis ScaleAxis(int32_t input_size, int32_t output_size, bool al
 
 SPRAT_COLD bool AnalyzeResize(OpContext& op, int first_field, Resizing* r) {
   if (!ReadOperands(op, 2, &r->input, &r->output) || !op.ExpectRank(r->input, 4) ||
-      !ExpectIndices(op, op.Input(1), 2))
+      !ExpectIndices(op, op.Input(1), 2)) {
     return false;
+  }
   r->align_corners = op.options().GetBool(first_field);
   r->half_pixel_centers = op.options().GetBool(first_field + 1);
   Shape size{2, {r->output.shape[1], r->output.shape[2]}};
@@ -83,8 +84,9 @@ SPRAT_COLD bool AddBilinear(OpContext& op, DataType type, Kernel kernel) {
   if (op.Input(0).type != type) return op.Decline();
   Resizing r;
   if (!AnalyzeResize(op, kBilinearFirstField, &r)) return false;
-  if (r.align_corners && r.half_pixel_centers)
+  if (r.align_corners && r.half_pixel_centers) {
     return op.Invalid(SPRAT_TEXT("align_corners and half_pixel_centers exclude each other"));
+  }
   return AddResizeStep(op, kernel, r) != nullptr;
 }
 

@@ -114,8 +114,9 @@ SPRAT_COLD bool AnalyzeStridedSlice(OpContext& op, bool known, Slicing* s) {
 // `counts` has the number of indices taken from each axis of the input.
 SPRAT_COLD bool SetOutputShape(OpContext& op, const int32_t* counts, Slicing* s) {
   Shape shape = s->sources;
-  for (int axis = 0; axis < shape.rank; ++axis)
+  for (int axis = 0; axis < shape.rank; ++axis) {
     shape[axis] = shape[axis] < 0 ? 1 : counts[shape[axis]];
+  }
   return op.SetShape(&s->output, shape);
 }
 

@@ -17,25 +17,29 @@ struct Blocking {
 SPRAT_COLD bool ReadBlocking(OpContext& op, Blocking* b) {
   const Tensor blocks = op.Input(1);
   const Tensor margins = op.Input(2);
-  if (!ReadOperands(op, 3, &b->input, &b->output) || !ExpectKnownIndices(op, blocks, kAnyLength))
+  if (!ReadOperands(op, 3, &b->input, &b->output) || !ExpectKnownIndices(op, blocks, kAnyLength)) {
     return false;
+  }
   b->rank = blocks.elements();
   if (b->rank < 1 || b->rank >= b->input.rank()) {
     return op.Invalid(blocks, SPRAT_TEXT("a block of {} axes does not fit an input of rank {}"),
                       b->rank, b->input.rank());
   }
-  if (b->rank > 2)
+  if (b->rank > 2) {
     return op.Unsupported(SPRAT_TEXT("blocks of more than 2 axes are not supported"));
+  }
   if (!ExpectKnownIndices(op, margins, 2 * b->rank)) return false;
   for (int32_t i = 0; i < b->rank; ++i) {
     BlockAxis& axis = b->axes[i];
     axis.block = blocks.IndexAt(i);
     axis.margin = margins.IndexAt(2 * i);
     const int32_t after = margins.IndexAt(2 * i + 1);
-    if (axis.block < 1)
+    if (axis.block < 1) {
       return op.Invalid(blocks, SPRAT_TEXT("block size {} is not positive"), axis.block);
-    if (Min(axis.margin, after) < 0)
+    }
+    if (Min(axis.margin, after) < 0) {
       return op.Invalid(margins, SPRAT_TEXT("margin {} is negative"), Min(axis.margin, after));
+    }
     b->margins[i] = int64_t{axis.margin} + after;
     b->positions *= axis.block;
   }
@@ -90,8 +94,9 @@ SPRAT_COLD bool PrepareBatchToSpaceNd(OpContext& op) {
     BlockAxis& axis = b.axes[i];
     axis.blocks = shape[i + 1];
     shape[i + 1] = axis.size = Dimension(int64_t{axis.blocks} * axis.block - b.margins[i]);
-    if (axis.size < 0)
+    if (axis.size < 0) {
       return op.Invalid(op.Input(2), SPRAT_TEXT("it crops more than axis {} holds"), i + 1);
+    }
   }
   return AddBlockStep(op, SPRAT_KERNEL(BatchToSpace), shape, &b);
 }

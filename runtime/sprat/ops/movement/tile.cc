@@ -17,8 +17,9 @@ SPRAT_COLD bool PrepareTile(OpContext& op) {
   if (!ReadDimensions(op, list, &multiples)) return false;
   Shape shape = input.shape;
   for (int axis = 0; axis < shape.rank; ++axis) {
-    if (multiples[axis] < 0)
+    if (multiples[axis] < 0) {
       return op.Invalid(list, SPRAT_TEXT("multiple {} is negative"), multiples[axis]);
+    }
     shape[axis] = Dimension(int64_t{shape[axis]} * multiples[axis]);
   }
   if (!op.SetShape(&output, shape)) return false;
@@ -38,9 +39,10 @@ SPRAT_COLD bool PrepareBroadcastTo(OpContext& op) {
   Shape shape = output.shape;
   if (!ReadDimensions(op, op.Input(1), &shape) || !op.SetShape(&output, shape)) return false;
   const int added = shape.rank - input.rank();
-  if (added < 0)
+  if (added < 0) {
     return op.Invalid(input, SPRAT_TEXT("cannot broadcast rank {} to rank {}"), input.rank(),
                       shape.rank);
+  }
   View view(input);
   for (int axis = 0; axis < shape.rank; ++axis) {
     const int32_t size = axis < added ? 1 : input.shape[axis - added];

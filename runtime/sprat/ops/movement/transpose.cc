@@ -12,8 +12,9 @@ SPRAT_COLD bool ReadDistinctAxis(OpContext& op, const Tensor& list, int32_t inde
                                  int32_t* axis) {
   *axis = list.IndexAt(index);
   if (!ResolveAxis(op, op.Input(0).rank(), axis)) return false;
-  if ((*seen >> *axis & 1) != 0)
+  if ((*seen >> *axis & 1) != 0) {
     return op.Invalid(list, SPRAT_TEXT("it names axis {} twice"), *axis);
+  }
   *seen |= 1U << *axis;
   return true;
 }
@@ -34,8 +35,9 @@ SPRAT_COLD bool PrepareTranspose(OpContext& op) {
   Tensor input;
   Tensor output;
   const Tensor order = op.Input(1);
-  if (!ReadOperands(op, 2, &input, &output) || !ExpectKnownIndices(op, order, input.rank()))
+  if (!ReadOperands(op, 2, &input, &output) || !ExpectKnownIndices(op, order, input.rank())) {
     return false;
+  }
   View view(input);
   Shape shape = input.shape;
   uint32_t seen = 0;
@@ -52,8 +54,9 @@ SPRAT_COLD bool PrepareReverseV2(OpContext& op) {
   Tensor input;
   Tensor output;
   const Tensor axes = op.Input(1);
-  if (!ReadOperands(op, 2, &input, &output) || !ExpectKnownIndices(op, axes, kAnyLength))
+  if (!ReadOperands(op, 2, &input, &output) || !ExpectKnownIndices(op, axes, kAnyLength)) {
     return false;
+  }
   uint32_t reversed = 0;
   for (int32_t i = 0; i < axes.elements(); ++i) {
     int32_t axis = 0;

@@ -33,8 +33,9 @@ SPRAT_COLD bool PrepareArg(OpContext& op, TypeSet types, Kernel kernel) {
 
 // A k that is not constant is the stored shape's, and is checked at invocation.
 SPRAT_COLD bool ReadK(OpContext& op, const Tensor& count, int32_t width, int32_t* k) {
-  if (count.elements() != 1)
+  if (count.elements() != 1) {
     return op.Invalid(count, SPRAT_TEXT("k must be one value, not {}"), count.elements());
+  }
   const int64_t value =
       count.constant() ? LoadInteger<int64_t>(count.type, count.data, 0) : op.Output().shape.last();
   *k = static_cast<int32_t>(Clamp<int64_t>(value, INT32_MIN, INT32_MAX));
@@ -77,8 +78,9 @@ SPRAT_COLD bool PrepareTopkV2(OpContext& op) {
   }
   Shape shape = input.shape;
   if (!ReadK(op, count, width, &shape[shape.rank - 1]) || !op.SetShape(&values, shape) ||
-      !op.SetShape(&indices, shape))
+      !op.SetShape(&indices, shape)) {
     return false;
+  }
   WarnIfRescaled(op, input, values);
   auto* params = op.AddStep<TopKParams>(SPRAT_KERNEL(TopK));
   if (params == nullptr) return false;

@@ -95,8 +95,9 @@ SPRAT_COLD bool AsSlab(const ReduceLayer& layer, ReduceSlab* slab) {
 SPRAT_COLD QuantizedSum DeriveSum(OpContext& op, const ReduceLayer& layer) {
   const int32_t count = layer.count();
   Multiplier multiplier = QuantizeMultiplier(double{layer.input.scale()} / layer.output.scale());
-  if (op.code() == Op::kMean && count > 0)
+  if (op.code() == Op::kMean && count > 0) {
     multiplier = DivideMultiplier(multiplier, static_cast<uint32_t>(count));
+  }
   return {count, layer.input.zero_point(), MakeResultStage(op, multiplier, layer.output)};
 }
 

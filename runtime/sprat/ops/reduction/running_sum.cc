@@ -22,8 +22,9 @@ SPRAT_COLD bool DeriveTotal(OpContext& op, const Tensor& input, const Tensor& ou
 
 SPRAT_COLD bool ExpectAlike(OpContext& op, const Tensor& input, const Tensor& first) {
   if (!op.ExpectType(input, first.type)) return false;
-  if (input.shape != first.shape)
+  if (input.shape != first.shape) {
     return op.Invalid(input, SPRAT_TEXT("its shape differs from the first input's"));
+  }
   return !kQuantizedTypes.Has(first.type) || SharesQuantization(input, first) ||
          op.Invalid(input, SPRAT_TEXT("its quantization differs from the first input's"));
 }
@@ -54,8 +55,9 @@ SPRAT_COLD bool PrepareAxisSum(OpContext& op, TypeSet types, Kernel kernel) {
   if (!ReadReduce(op, &layer)) return false;
   if (!types.Has(layer.input.type) || layer.output.type != layer.input.type) return op.Decline();
   if (!ExpectOneAxis(op, layer) || !CheckAxes(op, &layer) ||
-      !op.SetShape(&layer.output, layer.input.shape))
+      !op.SetShape(&layer.output, layer.input.shape)) {
     return false;
+  }
   auto* params = AddReduceStep<CumsumParams>(op, kernel, layer, kNoOverlap);
   if (params == nullptr) return false;
   params->exclusive = op.options().GetBool(kExclusiveField);

@@ -63,8 +63,9 @@ SPRAT_COLD bool PrepareLogSoftmaxFloat(OpContext& op) {
 
 SPRAT_COLD bool PrepareSoftmaxInt8(OpContext& op) {
   UnaryLayer layer;
-  if (!AnalyzeConversion(op, kByteTypes, TypeSet(DataType::kInt16) | op.Input(0).type, &layer))
+  if (!AnalyzeConversion(op, kByteTypes, TypeSet(DataType::kInt16) | op.Input(0).type, &layer)) {
     return false;
+  }
   const IntRange range = RangeOf(layer.output.type);
   return ExpectFixedOutput(op, layer.output, range.max - range.min + 1, range.min) &&
          AddByteStep(op, SPRAT_KERNEL(Softmax8), layer);

@@ -74,8 +74,9 @@ SPRAT_COLD void FillTwiddles(int32_t points, bool inverse, Complex<T>* twiddles)
 SPRAT_COLD bool PlanFft(OpContext& op, DataType type, bool inverse, FftPlan* plan) {
   int32_t length = 0;
   if (!ExpectSignature(op, {&type, 1}, {&type, 1}) ||
-      !ReadOption(op, SPRAT_OPTION("fft_length", 2, kMaxFftLength), &length))
+      !ReadOption(op, SPRAT_OPTION("fft_length", 2, kMaxFftLength), &length)) {
     return false;
+  }
   plan->input = op.Input(0);
   plan->output = op.Output();
   plan->points = length / 2;

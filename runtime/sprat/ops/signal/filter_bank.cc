@@ -58,8 +58,9 @@ SPRAT_COLD bool PrepareFilterBank(OpContext& op) {
                         &params->band_bins, &params->band_weights,    &params->band_widths};
   for (int i = 0; i < op.input_count(); ++i) {
     const Tensor input = op.Input(i);
-    if (i >= kFirstBandTable && input.elements() <= channels)
+    if (i >= kFirstBandTable && input.elements() <= channels) {
       return ExpectElements(op, input, channels + 1);
+    }
     op.Read(input, slots[i]);
   }
   op.Write(output, &params->output);
@@ -68,8 +69,9 @@ SPRAT_COLD bool PrepareFilterBank(OpContext& op) {
 
 SPRAT_COLD bool PrepareFilterBankSquareRoot(OpContext& op) {
   constexpr DataType kInputs[] = {kUint64, DataType::kInt32};
-  if (!ExpectSignature(op, kInputs, {&kUint32, 1}) || !ExpectElements(op, op.Input(1), 1))
+  if (!ExpectSignature(op, kInputs, {&kUint32, 1}) || !ExpectElements(op, op.Input(1), 1)) {
     return false;
+  }
   auto* params = AddChannelStep<ChannelRootParams>(op, SPRAT_KERNEL(ChannelRoot));
   if (params == nullptr) return false;
   params->channels = op.Input(0).elements();
@@ -106,8 +108,9 @@ SPRAT_COLD bool PrepareFilterBankSpectralSubtraction(OpContext& op) {
 SPRAT_COLD bool PreparePcan(OpContext& op) {
   constexpr DataType kInputs[] = {kUint32, kUint32, kInt16};
   const int32_t channels = op.Input(0).elements();
-  if (!ExpectSignature(op, kInputs, {&kUint32, 1}) || !ExpectElements(op, op.Input(1), channels))
+  if (!ExpectSignature(op, kInputs, {&kUint32, 1}) || !ExpectElements(op, op.Input(1), channels)) {
     return false;
+  }
   auto* params = AddChannelStep<NormalizeEnergyParams>(op, SPRAT_KERNEL(NormalizeEnergy));
   if (params == nullptr) return false;
   params->channels = channels;

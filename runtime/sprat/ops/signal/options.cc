@@ -4,8 +4,9 @@ namespace sprat {
 
 SPRAT_COLD bool ReadOption(OpContext& op, const IntegerOption& option, int32_t* value) {
   const int64_t found = CustomOptions(op)[option.name].AsInt64(INT64_MIN);
-  if (found < option.min || found > option.max)
+  if (found < option.min || found > option.max) {
     return op.Invalid(option.refusal, option.min, option.max);
+  }
   *value = static_cast<int32_t>(found);
   return true;
 }

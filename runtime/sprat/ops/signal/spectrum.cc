@@ -11,8 +11,9 @@ SPRAT_COLD bool PrepareSignalWindow(OpContext& op) {
   Tensor output = op.Output();
   int32_t shift = 0;
   if (!ExpectSignature(op, kTypes, {kTypes, 1}) ||
-      !ReadOption(op, SPRAT_OPTION("shift", 0, 31), &shift) || !op.SetShape(&output, input.shape))
+      !ReadOption(op, SPRAT_OPTION("shift", 0, 31), &shift) || !op.SetShape(&output, input.shape)) {
     return false;
+  }
   const int32_t length = weights.elements();
   if (length == 0 || input.elements() % length != 0) {
     return op.Invalid(weights, SPRAT_TEXT("a window of {} does not divide {} samples"), length,
@@ -35,8 +36,9 @@ SPRAT_COLD bool PrepareFftAutoScale(OpContext& op) {
   Tensor output = op.Output(0);
   Tensor shift = op.Output(1);
   if (!ExpectSignature(op, {kTypes, 1}, kTypes) || !op.SetShape(&output, input.shape) ||
-      !op.SetShape(&shift, Shape{}))
+      !op.SetShape(&shift, Shape{})) {
     return false;
+  }
   auto* params = op.AddStep<AutoScaleParams>(SPRAT_KERNEL(AutoScale));
   if (params == nullptr) return false;
   params->count = input.elements();

@@ -15,8 +15,9 @@ SPRAT_COLD bool AddOverlapAdd(OpContext& op, DataType type, Kernel kernel) {
   Tensor output = op.Output();
   int32_t hop = 0;
   if (!ExpectSignature(op, {&type, 1}, {&type, 1}) ||
-      !ReadOption(op, SPRAT_OPTION("frame_step", 1, frame_size), &hop))
+      !ReadOption(op, SPRAT_OPTION("frame_step", 1, frame_size), &hop)) {
     return false;
+  }
   if (input.rank() < 2) return op.ExpectRank(input, 2);
   Shape shape = input.shape;
   --shape.rank;
@@ -61,8 +62,9 @@ SPRAT_COLD bool PrepareFramer(OpContext& op) {
   Shape shape = input.shape;
   shape[shape.rank - 1] /= hop;
   if (!AppendDimension(op, size, &shape) || !op.SetShape(&output, shape) ||
-      !op.SetShape(&valid, Shape{}))
+      !op.SetShape(&valid, Shape{})) {
     return false;
+  }
   auto* params = op.AddStep<FramerParams>(SPRAT_KERNEL(Framer));
   if (params == nullptr) return false;
   params->rows = RowCount(input);
@@ -97,8 +99,9 @@ SPRAT_COLD bool PrepareStacker(OpContext& op) {
   Tensor valid = op.Output(1);
   const int32_t depth = left + 1 + right;
   if (!op.SetShape(&output, Shape{1, {Dimension(int64_t{depth} * channels)}}) ||
-      !op.SetShape(&valid, Shape{}))
+      !op.SetShape(&valid, Shape{})) {
     return false;
+  }
   auto* params = op.AddStep<StackerParams>(SPRAT_KERNEL(Stacker));
   if (params == nullptr) return false;
   params->input_bytes = static_cast<int32_t>(input.bytes());
@@ -119,8 +122,9 @@ SPRAT_COLD bool PrepareDelay(OpContext& op) {
   int32_t delay = 0;
   if (!ExpectSignature(op, kSamples, kSamples) ||
       !ReadOption(op, SPRAT_OPTION("delay_length", 0, kMaxSamples), &delay) ||
-      !op.SetShape(&output, input.shape))
+      !op.SetShape(&output, input.shape)) {
     return false;
+  }
   if (delay == 0) return op.Alias(output, input);
   auto* params = op.AddStep<DelayParams>(SPRAT_KERNEL(Delay));
   if (params == nullptr) return false;
@@ -146,8 +150,9 @@ SPRAT_COLD bool PrepareCircularBuffer(OpContext& op) {
   Tensor input;
   Tensor output;
   if (!ReadOperands(op, 1, &input, &output) || !op.ExpectRank(input, 4) ||
-      !op.ExpectRank(output, 4))
+      !op.ExpectRank(output, 4)) {
     return false;
+  }
   // Only the output's stored shape tells the buffer's length.
   Shape shape = input.shape;
   shape[1] = output.shape[1];
