@@ -3,6 +3,7 @@
 
 #include "compiler/host_interpreter.h"
 #include "sprat/model/compression_format.h"
+#include "sprat/observer.h"
 #include "sprat/operators.h"
 #include "tests/fuzz/trial.h"
 #include "tests/fuzz/wild_graph.h"
@@ -124,7 +125,7 @@ TEST(Findings, AnEmptySliceMayStartAtTheEndOfEveryAxis) {
   EXPECT_GE(status.values[0], 1 << 28);
 }
 
-// Assembly tests a count after the loop's first turn, and its portable twin would hide that.
+// Assembly need not handle a count of zero, and its portable twin would hide that it does not.
 TEST(Findings, ALayerWithAnEmptyOutputNeverRunsEvenIfThatIsAVariable) {
   struct StepCounter final : Observer {
     void OnStepBegin(const StepInfo& /*step*/) override { ++steps; }
