@@ -59,3 +59,16 @@ def test_matches_reference(request, sprat, target):
     for seed in range(first, first + (request.config.getoption("models") or 1)):
         model = many_layers([seed, TARGETS.index(target)], repeats=2)
         assert_same(sprat.run(model, *flags), sprat.run(model, "--reference"))
+
+
+def test_an_infinite_operand_counts_once(sprat):
+    """The host's last vector of a row overlaps the one before."""
+    depth = 11
+    weights = np.ones((depth, depth), np.float32)
+    np.fill_diagonal(weights, np.inf)
+    model = Model()
+    inputs = [model.input(np.ones((5, depth), np.float32)), model.constant(weights), None]
+    model.op("FULLY_CONNECTED", inputs, [model.output((5, depth), "float32")])
+    expected = sprat.run(model, "--reference")
+    assert not np.isnan(expected[0]).any()
+    assert_same(sprat.run(model), expected)

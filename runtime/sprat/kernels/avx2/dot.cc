@@ -107,8 +107,11 @@ struct VectorBody {
     }
     SPRAT_UNROLL_TILE
     for (int c = 0; c < kColumns; ++c) {
-      const Vector weights =
-          Lanes::Load(SkipWeights(SkipWeights(at.weights, c * d.weight_stride), k));
+      Vector weights = Lanes::Load(SkipWeights(SkipWeights(at.weights, c * d.weight_stride), k));
+      // A masked input times an infinite weight would be NaN.
+      if (sizeof(*at.weights) == sizeof(float) && count != Lanes::kStep) {
+        weights = Lanes::KeepLast(weights, count);
+      }
       SPRAT_UNROLL_TILE
       for (int r = 0; r < kRows; ++r) sums[r][c] = Lanes::Add(sums[r][c], inputs[r], weights);
     }
