@@ -7,7 +7,6 @@ namespace sprat {
 #define SPRAT_BUILTIN(name, code, types) bool Prepare##name(OpContext& op);
 #include "compiler/packing/lists/dsp.inc"
 #include "compiler/packing/lists/helium.inc"
-#include "compiler/packing/lists/portable.inc"
 #include "compiler/packing/lists/scalar.inc"
 #undef SPRAT_BUILTIN
 
@@ -15,11 +14,10 @@ namespace {
 
 #define SPRAT_BUILTIN(name, code, types) {Op::code, nullptr, &Prepare##name},
 #define SPRAT_CUSTOM(name, custom_name, types) {Op::kCustom, custom_name, &Prepare##name},
+// Later lines are asked first.
 constexpr Registration kCommon[] = {
 #include "sprat/ops/lists/reference.inc"
 #include "sprat/ops/lists/tuned_portable.inc"
-// Later lines are asked first.
-#include "compiler/packing/lists/portable.inc"
 };
 constexpr Registration kScalar[] = {
     {},

@@ -1,6 +1,9 @@
 #include "compiler/packing/requantization.h"
 
 #include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
 
 #include "sprat/ops/quantization.h"
 
@@ -69,20 +72,27 @@ std::vector<ChannelPlan> PlanChannels(const ConvLayer& layer) {
   return channels;
 }
 
+std::vector<ChannelPlan> WithoutGroups(const ConvLayer& layer, std::vector<ChannelPlan> channels) {
+  const Window& w = layer.window;
+  const int32_t group_inputs = w.input_c / layer.groups;
+  for (int32_t c = 0; c < w.output_c; ++c) {
+    const int32_t first = c / (w.output_c / layer.groups) * group_inputs;
+    std::vector<int8_t> dense(channels[c].weights.size() * layer.groups);
+    for (int32_t i = 0; i < layer.depth(); ++i) {
+      dense[i / group_inputs * w.input_c + first + i % group_inputs] = channels[c].weights[i];
+    }
+    channels[c].weights = std::move(dense);
+  }
+  return channels;
+}
+
 int32_t Requantize(int32_t accumulator, Multiplier multiplier, const OutputStage& stage) {
   const int32_t value = WrappingAdd(Rescale(accumulator, multiplier), stage.zero_point);
   return Clamp(value, stage.min, stage.max);
 }
 
-std::optional<FusedRounding> FuseRounding(const ChannelPlan& channel, const OutputStage& stage) {
-  const int32_t shift = -channel.multiplier.shift;
-  if (shift < 1 || !channel.accumulator.FitsInt32(1)) return std::nullopt;
-  const int64_t addend = (int64_t{stage.zero_point} * 2 + 1) * (int64_t{1} << (shift - 1));
-  // The high multiply never increases a magnitude.
-  const Bounds sum{addend + std::min<int64_t>(channel.accumulator.min, 0) - 1,
-                   addend + std::max<int64_t>(channel.accumulator.max, 0)};
-  if (!sum.FitsInt32()) return std::nullopt;
-  return FusedRounding{channel.multiplier.value, static_cast<int32_t>(addend), shift};
+double RealValue(Multiplier multiplier) {
+  return std::ldexp(multiplier.value, multiplier.shift - 31);
 }
 
 }  // namespace sprat

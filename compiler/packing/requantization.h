@@ -1,10 +1,8 @@
-// What a packer can prove about an int8 layer from its constant weights, and the cheaper forms of
-// requantization that follow. Each form gives exactly the bytes of Rescale in fixed_point.h.
+// What a packer can prove about an int8 layer from its constant weights.
 #ifndef COMPILER_PACKING_REQUANTIZATION_H_
 #define COMPILER_PACKING_REQUANTIZATION_H_
 
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 #include "sprat/kernels/fixed_point.h"
@@ -51,21 +49,13 @@ OutputStage OutputStageOf(const ConvLayer& layer);
 // the same byte, so that it spoils no proof.
 std::vector<ChannelPlan> PlanChannels(const ConvLayer& layer);
 
+// Gives each channel of a grouped or depthwise layer zero weights for the other groups' inputs.
+std::vector<ChannelPlan> WithoutGroups(const ConvLayer& layer, std::vector<ChannelPlan> channels);
+
 // The reference result.
 int32_t Requantize(int32_t accumulator, Multiplier multiplier, const OutputStage& stage);
 
-// The output before the clamp, for an accumulator x, is
-//   (RoundingHighMultiply(x, multiplier) + addend - (x < 0)) >> shift
-// and neither the sum nor 2 * x overflows. `x < 0` may be left out unless the stage keeps
-// negatives.
-struct FusedRounding {
-  int32_t multiplier = 0;
-  int32_t addend = 0;  // The second rounding constant and the zero point.
-  int32_t shift = 0;   // In [1, 31].
-};
-
-// Empty if the multiplier is 0.5 or more, or if the bounds are too wide.
-std::optional<FusedRounding> FuseRounding(const ChannelPlan& channel, const OutputStage& stage);
+double RealValue(Multiplier multiplier);
 
 }  // namespace sprat
 

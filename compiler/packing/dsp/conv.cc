@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "compiler/packing/dsp/folding.h"
-#include "compiler/packing/dsp/table.h"
 #include "compiler/packing/requantization.h"
+#include "compiler/packing/table.h"
 #include "sprat/kernels/dsp/packed_conv.h"
 #include "sprat/ops/dsp/conv_plan.h"
 
@@ -105,20 +105,17 @@ int32_t SlackOf(const Window& w) {
   return helps && w.input_w * w.input_c >= slack && added * w.output_c <= kCopyCycles ? slack : 0;
 }
 
-// The channels with a weight for each byte of a patch. Those of a depthwise layer are zero for all
-// input channels but one.
+// The channels with a weight for each byte of a patch.
 std::vector<ChannelPlan> PatchChannels(const ConvLayer& layer, int32_t slack) {
   const Window& w = layer.window;
-  const int32_t inputs = w.input_c / layer.groups;
-  std::vector<ChannelPlan> channels = PlanChannels(layer);
-  for (int32_t c = 0; c < w.output_c; ++c) {
-    const int32_t first_input = c / (w.output_c / layer.groups) * inputs;
+  const int32_t row_bytes = w.filter_w * w.input_c;
+  std::vector<ChannelPlan> channels = WithoutGroups(layer, PlanChannels(layer));
+  for (ChannelPlan& channel : channels) {
     std::vector<int8_t> weights(dsp::PatchDepth(w, slack));
-    for (int32_t tap = 0; tap < w.filter_h * w.filter_w; ++tap) {
-      std::copy_n(&channels[c].weights[static_cast<size_t>(tap) * inputs], inputs,
-                  &weights[tap * w.input_c + tap / w.filter_w * slack + first_input]);
+    for (int32_t y = 0; y < w.filter_h; ++y) {
+      std::copy_n(&channel.weights[y * row_bytes], row_bytes, &weights[y * (row_bytes + slack)]);
     }
-    channels[c].weights = std::move(weights);
+    channel.weights = std::move(weights);
   }
   return channels;
 }
@@ -146,7 +143,7 @@ bool AddVectorStep(OpContext& op, const ConvLayer& layer, const PackedStream& st
   op.Write(layer.output, &p->output);
   p->layer = stream.layer;
   p->range = dsp::RangeAfter(layer.activation, layer.output);
-  return dsp::AddTableOf(op, stream.words, &p->stream);
+  return AddTableOf(op, stream.words, &p->stream);
 }
 
 int32_t PairsAtOnce(const dsp::PackedLayer& layer, Goal goal) {
@@ -164,7 +161,7 @@ bool AddConvStep(OpContext& op, const ConvLayer& layer, const PackedStream& stre
   p->patches.slack = static_cast<uint8_t>(stream.slack);
   dsp::BindPatches(op, layer, PairsAtOnce(stream.layer, op.goal()), &p->patches);
   p->layer = stream.layer;
-  return dsp::AddTableOf(op, stream.words, &p->stream);
+  return AddTableOf(op, stream.words, &p->stream);
 }
 
 bool Prepare(OpContext& op) {

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "compiler/packing/dsp/folding.h"
-#include "compiler/packing/dsp/table.h"
 #include "compiler/packing/requantization.h"
+#include "compiler/packing/table.h"
 #include "sprat/kernels/dsp/packed_depthwise.h"
 #include "sprat/ops/dsp/conv_plan.h"
 #include "sprat/ops/window_geometry.h"
@@ -45,7 +45,7 @@ bool AddUniformStep(OpContext& op, Kernel kernel, const ConvLayer& layer,
   auto* p = op.AddStep<SlidingDepthwiseDspParams>(kernel);
   if (p == nullptr) return false;
   dsp::BindSliding(op, layer, p);
-  return dsp::AddTableOf(op, records, &p->records);
+  return AddTableOf(op, records, &p->records);
 }
 
 bool AddSlidingStep(OpContext& op, const Depthwise& depthwise) {
@@ -71,8 +71,7 @@ bool AddSlidingStep(OpContext& op, const Depthwise& depthwise) {
   if (p == nullptr) return false;
   dsp::BindSliding(op, depthwise.layer, &p->sliding);
   p->exception_count = static_cast<int32_t>(exceptions.size());
-  return dsp::AddTableOf(op, scaled, &p->sliding.records) &&
-         dsp::AddTableOf(op, exceptions, &p->exceptions);
+  return AddTableOf(op, scaled, &p->sliding.records) && AddTableOf(op, exceptions, &p->exceptions);
 }
 
 void AppendGroup(const Depthwise& depthwise, const std::vector<const ChannelPlan*>& group,
@@ -132,8 +131,7 @@ bool AddTapsStep(OpContext& op, const Depthwise& depthwise) {
   p->padding = static_cast<int8_t>(layer.input.zero_point());
   p->range = dsp::RangeAfter(layer.activation, layer.output);
   if (HasPadding(w)) op.AddScratch(offsets.size() * sizeof(int32_t) + w.input_c, &p->scratch);
-  return dsp::AddTableOf(op, offsets, &p->offsets) &&
-         dsp::AddTableOf(op, TapStream(depthwise), &p->stream);
+  return AddTableOf(op, offsets, &p->offsets) && AddTableOf(op, TapStream(depthwise), &p->stream);
 }
 
 }  // namespace

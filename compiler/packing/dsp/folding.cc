@@ -88,8 +88,6 @@ std::optional<int64_t> FirstHit(int64_t step, int64_t start, int64_t modulus, in
   return DivideRoundingUp((*wraps + 1) * modulus - start, step);
 }
 
-double RealOf(Multiplier multiplier) { return std::ldexp(multiplier.value, multiplier.shift - 31); }
-
 }  // namespace
 
 std::optional<FoldedChannel> FoldChannel(const ChannelPlan& channel, const OutputStage& stage,
@@ -99,7 +97,8 @@ std::optional<FoldedChannel> FoldChannel(const ChannelPlan& channel, const Outpu
   const auto stairs = StaircaseOf(channel, stage);
   if (!stairs) return std::nullopt;
   const int64_t gain = int64_t{1} << gain_bits;
-  const int64_t multiplier = std::llround(std::ldexp(RealOf(channel.multiplier), bits - gain_bits));
+  const int64_t multiplier =
+      std::llround(std::ldexp(RealValue(channel.multiplier), bits - gain_bits));
   const Bounds intercepts = Intercepts(*stairs, gain * multiplier, bits);
   if (intercepts.min > intercepts.max) return std::nullopt;
 
@@ -129,7 +128,8 @@ std::optional<ScaledChannel> ScaleChannel(const ChannelPlan& channel, const Outp
     largest = std::max<int64_t>(largest, std::abs(weight));
   // The intercept is offset * multiplier, so only some gains can reach it.
   for (int64_t gain = std::min(INT16_MAX / largest, kMostGain); gain > 0; --gain) {
-    const double exact = std::ldexp(RealOf(channel.multiplier), bits) / static_cast<double>(gain);
+    const double exact =
+        std::ldexp(RealValue(channel.multiplier), bits) / static_cast<double>(gain);
     if (exact >= INT32_MAX) break;
     if (!Bounds{gain * channel.accumulator.min, gain * channel.accumulator.max}.FitsInt32())
       continue;

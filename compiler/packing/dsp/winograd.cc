@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "compiler/packing/dsp/table.h"
 #include "compiler/packing/requantization.h"
+#include "compiler/packing/table.h"
 #include "sprat/ops/dsp/conv_plan.h"
 #include "sprat/ops/window_geometry.h"
 
@@ -106,7 +106,7 @@ bool PrepareConv2dInt8DspWinograd(OpContext& op) {
   p->padding = static_cast<int8_t>(layer.input.zero_point());
   p->range = dsp::RangeAfter(layer.activation, layer.output);
   NoteConv(op, layer);
-  return dsp::AddTableOf(op, stream, &p->stream);
+  return AddTableOf(op, stream, &p->stream);
 }
 
 }  // namespace sprat

@@ -170,20 +170,6 @@ bool PreparePacked(OpContext& op) {
 
 }  // namespace
 
-std::vector<ChannelPlan> WithoutGroups(const ConvLayer& layer, std::vector<ChannelPlan> channels) {
-  const Window& w = layer.window;
-  const int32_t group_inputs = w.input_c / layer.groups;
-  for (int32_t c = 0; c < w.output_c; ++c) {
-    const int32_t first = c / (w.output_c / layer.groups) * group_inputs;
-    std::vector<int8_t> dense(channels[c].weights.size() * layer.groups);
-    for (int32_t i = 0; i < layer.depth(); ++i) {
-      dense[i / group_inputs * w.input_c + first + i % group_inputs] = channels[c].weights[i];
-    }
-    channels[c].weights = std::move(dense);
-  }
-  return channels;
-}
-
 bool AddPackedConv(OpContext& op, const ConvLayer& layer, std::vector<ChannelPlan> channels) {
   const std::optional<Mode> mode = ModeOf(OutputStageOf(layer), channels);
   if (!mode || channels[0].weights.size() > kMaxTensorBytes / kPackedChannels) return op.Decline();

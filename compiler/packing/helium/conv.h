@@ -15,9 +15,6 @@ inline constexpr int32_t kMostDenseGroups = 8;
 [[nodiscard]] bool AddPackedConv(OpContext& op, const ConvLayer& layer,
                                  std::vector<ChannelPlan> channels);
 
-// Gives each channel of a grouped or depthwise layer zero weights for the other groups' inputs.
-std::vector<ChannelPlan> WithoutGroups(const ConvLayer& layer, std::vector<ChannelPlan> channels);
-
 }  // namespace sprat::helium
 
 #endif  // COMPILER_PACKING_HELIUM_CONV_H_

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "compiler/packing/requantization.h"
+#include "compiler/packing/table.h"
 #include "sprat/ops/op_context.h"
 
 namespace sprat::helium {
@@ -44,9 +45,7 @@ class Stream {
   }
 
   [[nodiscard]] bool AddAsTable(OpContext& op, Ref* slot) const {
-    auto* table = op.AddTable<int8_t>(bytes_.size(), slot);
-    if (table != nullptr) std::ranges::copy(bytes_, table);
-    return table != nullptr;
+    return AddTableOf(op, bytes_, slot);
   }
 
  private:

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "compiler/packing/requantization.h"
 #include "sprat/ops/helium/binary.h"
 
 namespace sprat {
@@ -52,8 +53,6 @@ std::optional<LinearSum> FitOffset(const std::vector<Case>& cases, int64_t a_fac
   return LinearSum{static_cast<int32_t>(a_factor), static_cast<int32_t>(b_factor),
                    static_cast<int32_t>(low), kMostFractionBits - bits};
 }
-
-double RealValue(Multiplier m) { return std::ldexp(m.value, m.shift - 31); }
 
 std::optional<LinearSum> FindLinearSum(const Sum& add) {
   const double a_ratio = add.a_factor * RealValue(add.output.multiplier);

@@ -7,6 +7,7 @@
 
 #include "compiler/packing/requantization.h"
 #include "compiler/packing/scalar/estimate_plan.h"
+#include "compiler/packing/table.h"
 #include "sprat/kernels/scalar/packed_conv.h"
 #include "sprat/kernels/scalar/packed_dense.h"
 #include "sprat/ops/scalar/layer_binding.h"
@@ -16,12 +17,6 @@ namespace scalar {
 namespace {
 
 using Words = std::vector<uint32_t>;
-
-bool AddWords(OpContext& op, const Words& words, Ref* slot) {
-  auto* table = op.AddTable<uint32_t>(words.size(), slot);
-  if (table != nullptr) std::ranges::copy(words, table);
-  return table != nullptr;
-}
 
 int Magnitude(int8_t weight) { return std::abs(weight); }
 
@@ -70,7 +65,7 @@ bool AddConvStep(OpContext& op, const ConvLayer& layer) {
   BindPatches(op, layer, RoundUp<int32_t>(layer.depth(), kGroupWeights), &p->patches);
   p->estimate = plan->layer;
   NoteConv(op, layer);
-  return AddWords(op, stream, &p->stream);
+  return AddTableOf(op, stream, &p->stream);
 }
 
 Words PackDenseBlocks(const ConvLayer& layer) {
@@ -103,7 +98,8 @@ bool AddDenseStep(OpContext& op, const ConvLayer& layer) {
   op.Read(layer.input, &p->input, DenseLead(layer));
   op.Write(layer.output, &p->output);
   NoteConv(op, layer);
-  return AddWords(op, PackDenseBlocks(layer), &p->blocks) && BindLayerOutput(op, layer, &p->layer);
+  return AddTableOf(op, PackDenseBlocks(layer), &p->blocks) &&
+         BindLayerOutput(op, layer, &p->layer);
 }
 
 bool Prepare(OpContext& op) {

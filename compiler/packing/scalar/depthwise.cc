@@ -60,8 +60,9 @@ bool PrepareScalarPackedDepthwiseConv2d(OpContext& op) {
   if (!scalar::AnalyzeInt8Layer(op, &layer)) return false;
   if (!layer.has_constant_weights() || op.goal() == Goal::kFlash) return op.Decline();
   const std::vector<ChannelPlan> channels = PlanChannels(layer);
+  if (!scalar::Suits3x3(layer.window, channels)) return op.Decline();
   const auto plan = scalar::PlanEstimate(channels, OutputStageOf(layer));
-  if (!plan || !scalar::Suits3x3(layer.window, channels)) return op.Decline();
+  if (!plan) return op.Decline();
   return scalar::Add3x3Step(op, layer, channels, *plan);
 }
 

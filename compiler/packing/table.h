@@ -1,12 +1,12 @@
-#ifndef COMPILER_PACKING_DSP_TABLE_H_
-#define COMPILER_PACKING_DSP_TABLE_H_
+#ifndef COMPILER_PACKING_TABLE_H_
+#define COMPILER_PACKING_TABLE_H_
 
 #include <algorithm>
 #include <vector>
 
 #include "sprat/ops/op_context.h"
 
-namespace sprat::dsp {
+namespace sprat {
 
 // Adds a table that holds `values` to the newest step.
 template <typename T>
@@ -16,6 +16,6 @@ template <typename T>
   return table != nullptr;
 }
 
-}  // namespace sprat::dsp
+}  // namespace sprat
 
-#endif  // COMPILER_PACKING_DSP_TABLE_H_
+#endif  // COMPILER_PACKING_TABLE_H_

@@ -1,1 +1,0 @@
-// Registrations that pack their weights offline. They are asked before tuned_portable.inc.
