@@ -6,7 +6,6 @@ from kernels.layers import KINDS, assert_matches_reference, random_network
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_layers(sprat, request, kind):
-    first = request.config.getoption("first_seed")
-    for seed in range(first, first + (request.config.getoption("models") or 1)):
+def test_layers(sprat, seeds, kind):
+    for seed in seeds:
         assert_matches_reference(sprat, random_network(kind, seed, 1 if kind == "chain" else 40))

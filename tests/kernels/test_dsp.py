@@ -16,12 +16,6 @@ DEPTHWISE = ("depthwise_3x3", "depthwise", "time_series")
 OTHERS = ("add", "mul", "pool", "mean")
 
 
-@pytest.fixture
-def seeds(request):
-    first = request.config.getoption("first_seed")
-    return range(first, first + (request.config.getoption("models") or 1))
-
-
 def check(sprat, network, *flags, target="cortex-m4"):
     assert_matches_reference(sprat, network, "--target", target, *flags)
 

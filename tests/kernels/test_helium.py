@@ -16,12 +16,6 @@ SINGLE_LAYERS = [kind for kind in KINDS if kind != "chain"]
 STAGES = (("RELU", -128), ("NONE", 5), ("RELU_N1_TO_1", -7))
 
 
-@pytest.fixture
-def seeds(request):
-    first = request.config.getoption("first_seed")
-    return range(first, first + (request.config.getoption("models") or 1))
-
-
 @pytest.mark.parametrize("mode", [(), ("--interpreter",)], ids=["packed", "raw"])
 def test_single_layers(sprat, seeds, mode):
     for seed in seeds:

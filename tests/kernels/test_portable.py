@@ -51,12 +51,11 @@ def many_layers(seed, repeats):
 
 
 @pytest.mark.parametrize("target", TARGETS)
-def test_matches_reference(request, sprat, target):
+def test_matches_reference(sprat, seeds, target):
     flags = [] if target == "host" else ["--target", target]
     if flags and not shutil.which("qemu-system-arm"):
         pytest.skip("qemu-system-arm is not installed")
-    first = request.config.getoption("first_seed")
-    for seed in range(first, first + (request.config.getoption("models") or 1)):
+    for seed in seeds:
         model = many_layers([seed, TARGETS.index(target)], repeats=2)
         assert_same(sprat.run(model, *flags), sprat.run(model, "--reference"))
 

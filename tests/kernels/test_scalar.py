@@ -13,12 +13,6 @@ LAYERS = ("conv", "pointwise", "depthwise_3x3", "depthwise", "time_series", "ful
 OTHERS = ("add", "mul", "pool", "mean")
 
 
-@pytest.fixture
-def seeds(request):
-    first = request.config.getoption("first_seed")
-    return range(first, first + (request.config.getoption("models") or 1))
-
-
 def check(sprat, network, target, *flags):
     emulator = {"generic": None, "rv32imc": "qemu-system-riscv32"}.get(target, "qemu-system-arm")
     if emulator and not shutil.which(emulator):
