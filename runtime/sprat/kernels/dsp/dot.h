@@ -9,11 +9,6 @@
 
 namespace sprat {
 
-template <typename Job>
-constexpr bool CanComputeNatively(const Job& /*job*/) {
-  return true;
-}
-
 void ComputeNatively(const Int8Dots& dots);
 void ComputeNatively(const Int4Dots& dots);
 void ComputeNatively(const Uint8Dots& dots);

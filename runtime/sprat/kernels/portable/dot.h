@@ -94,6 +94,12 @@ void Compute(const Int16Taps& taps);
 void Compute(const FloatTaps& taps);
 void Compute(const HybridTaps& taps);
 
+// Whether a job may go to the SIMD body for its types. A body with conditions overloads this.
+template <typename Job>
+constexpr bool CanComputeNatively(const Job& /*job*/) {
+  return true;
+}
+
 // The sums of some neighbouring output channels, from `channel` on, and where their results go.
 template <typename S, typename Y>
 struct SumRow {

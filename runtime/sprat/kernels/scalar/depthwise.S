@@ -39,6 +39,14 @@
   ldr r7, [r0]
 .endm
 
+// Moves r0 and r1 on to the next run of taps. Spends r4 and r5.
+.macro NEXT_RUN
+  ldr r4, [sp, #INPUT_SKIP]
+  ldr r5, [sp, #WEIGHT_SKIP]
+  adds r0, r4
+  adds r1, r5
+.endm
+
 // Takes the lowest and the highest byte of both words.
 .macro OUTER_BYTES lowest_sum, highest_sum, flipped
   .if \flipped
@@ -122,10 +130,7 @@
   ldr r3, [sp, #RUNS]
   b 3f
 2:
-  ldr r4, [sp, #INPUT_SKIP]
-  ldr r5, [sp, #WEIGHT_SKIP]
-  adds r0, r4
-  adds r1, r5
+  NEXT_RUN
 3:
   str r3, [sp, #RUNS_LEFT]
   ldr r2, [sp, #RUN_LENGTH]
@@ -203,10 +208,7 @@ FUNCTION SpratScalarSumSingles
   ldr r3, [sp, #RUNS]
   b 3f
 2:
-  ldr r4, [sp, #INPUT_SKIP]
-  ldr r5, [sp, #WEIGHT_SKIP]
-  adds r0, r4
-  adds r1, r5
+  NEXT_RUN
 3:
   ldr r2, [sp, #RUN_LENGTH]
 4:
