@@ -124,15 +124,17 @@ std::optional<ScaledChannel> ScaleChannel(const ChannelPlan& channel, const Outp
   const auto stairs = StaircaseOf(channel, stage);
   if (!stairs) return std::nullopt;
   int64_t largest = 1;
-  for (const int8_t weight : channel.weights)
+  for (const int8_t weight : channel.weights) {
     largest = std::max<int64_t>(largest, std::abs(weight));
+  }
   // The intercept is offset * multiplier, so only some gains can reach it.
   for (int64_t gain = std::min(INT16_MAX / largest, kMostGain); gain > 0; --gain) {
     const double exact =
         std::ldexp(RealValue(channel.multiplier), bits) / static_cast<double>(gain);
     if (exact >= INT32_MAX) break;
-    if (!Bounds{gain * channel.accumulator.min, gain * channel.accumulator.max}.FitsInt32())
+    if (!Bounds{gain * channel.accumulator.min, gain * channel.accumulator.max}.FitsInt32()) {
       continue;
+    }
     const Bounds offsets = Offsets(channel.accumulator, gain);
     for (const double rounded : {std::floor(exact), std::ceil(exact)}) {
       const auto multiplier = std::max<int64_t>(std::llround(rounded), 1);

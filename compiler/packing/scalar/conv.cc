@@ -106,8 +106,9 @@ bool Prepare(OpContext& op) {
   ConvLayer layer;
   if (!AnalyzeInt8Layer(op, &layer)) return false;
   // A depthwise layer over one channel is an ordinary convolution.
-  if (layer.groups != 1 || !layer.has_constant_weights() || op.goal() == Goal::kFlash)
+  if (layer.groups != 1 || !layer.has_constant_weights() || op.goal() == Goal::kFlash) {
     return op.Decline();
+  }
   return IsDense(layer) ? AddDenseStep(op, layer) : AddConvStep(op, layer);
 }
 

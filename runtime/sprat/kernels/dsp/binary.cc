@@ -94,8 +94,9 @@ SPRAT_INLINE Code MapRows(Step step) {
   do {
     Operand a = operand(p.swapped ? 1 : 0);
     Operand b = operand(p.swapped ? 0 : 1);
-    if (whole > 0)
+    if (whole > 0) {
       Map({a.quads(), b.quads(), output, output + whole, a.stride(), b.stride()}, p.rule);
+    }
     if (whole < count) {
       int8_t tail[4];
       Map({a.Tail(whole, count), b.Tail(whole, count), tail, tail + 4, 0, 0}, p.rule);

@@ -1,5 +1,5 @@
-// One row of inputs times four columns of 8-bit weights: void f(FourColumns*), see dot.cc. GCC spills
-// in this loop, which takes about 1.9 modelled cycles for each product.
+// One row of inputs times four columns of 8-bit weights: void f(FourColumns*), see dot.cc. It takes
+// about 1.9 modelled cycles per MAC, and is assembly because GCC spills in this loop.
 //
 //   r0  inputs                r4-r7    the four sums
 //   r1  weights of column 0   r8, r9   four inputs, in the order 0, 2, 1, 3

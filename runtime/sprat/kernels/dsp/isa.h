@@ -59,7 +59,7 @@
   .endif
 .endm
 
-// The twins of the next three macros are in output_stage.h.
+// In output_stage.h, the twins of these are RequantizeFolded, RequantizeExact and RequantizeAny.
 
 .macro REQUANTIZE_FOLDED x, multiplier, addend
   smmla \x, \x, \multiplier, \addend

@@ -136,8 +136,8 @@ END_FUNCTION sprat_dsp_\rounding\()_pairs
 .endm
 
 // The last two channels of one group: 1.3 cycles per MAC.
-//   r0  patches    r2-r5  as above    r6, r7, r10, r11  sums    r9   output stride    lr  pair's end
-//   r1  stream     r8     output      r12               group
+//   r0  patches    r2-r5  as above    r6, r7, r10, r11  sums     r9  output stride
+//   r1  stream     r8     output      r12               group    lr  pair's end
 .macro LAST_TWO rounding
 FUNCTION sprat_dsp_\rounding\()_last_two
   push {r4-r11, lr}

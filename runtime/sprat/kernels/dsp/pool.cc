@@ -183,8 +183,9 @@ Code SumDsp(Step step) {
     ForEachQuad(p.inner, [&](int32_t channel) {
       int32_t sums[4] = {start, start, start, start};
       AddQuads({input, 1, p.sum.count, 0, p.inner}, channel, sums);
-      for (const int32_t sum : sums)
+      for (const int32_t sum : sums) {
         output[channel++] = static_cast<int8_t>(p.sum.output.Apply(sum));
+      }
     });
   }
   return Code::kOk;

@@ -11,9 +11,8 @@
 #if defined(__ASSEMBLER__) && defined(__ARM_FEATURE_MVE)
 // clang-format off
 
-// The fields of Stage.
+// Fields of Stage.
 .equ STAGE_ZERO_POINT, 0
-.equ STAGE_GENERAL, 4
 .equ STAGE_MIN, 8
 
 // How much of the output stage a routine implements.

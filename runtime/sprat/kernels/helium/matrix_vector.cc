@@ -59,8 +59,9 @@ void SpratHeliumRescaleShared(int8_t* output, const int32_t* sums, int32_t chann
 
 void SpratHeliumRescaleEach(int8_t* output, const int32_t* sums, int32_t channels,
                             const Stage* stage, const LaneScales* scales) {
-  for (int32_t c = 0; c < channels; ++c)
+  for (int32_t c = 0; c < channels; ++c) {
     output[c] = ToOutput(sums[c], scales[c / 4][c % 4], *stage);
+  }
 }
 
 #endif  // __ARM_FEATURE_MVE

@@ -125,8 +125,9 @@ void Compute(const FloatDots& dots) { Dispatch(dots, 0); }
 void Compute(const HybridDots& dots) { Dispatch(dots, 0); }
 
 void Compute(const Int4Dots& dots) {
-  if (((dots.first_weight | dots.weight_stride | dots.depth) & 1) != 0)
+  if (((dots.first_weight | dots.weight_stride | dots.depth) & 1) != 0) {
     return ComputeSplitBytes(dots);
+  }
   Dispatch(dots, 0);
 }
 

@@ -98,8 +98,9 @@ SPRAT_INLINE void Finish(const RealForm<W>& original, const SumRow<float, float>
   FinishSimd(original, row);
 #else
   const RealForm<W> form = original;  // A copy, which the stores cannot alias.
-  for (int32_t c = 0; c < row.columns; ++c)
+  for (int32_t c = 0; c < row.columns; ++c) {
     row.outputs[c] = form.Finish(row.sums[c], row.channel + c);
+  }
 #endif
 }
 

@@ -56,8 +56,9 @@ Code CastToFloat(Step step) {
 Code CastFromFloat(Step step) {
   const DataType to = step.params<CastParams>().to;
   if (to == DataType::kFloat16) return MapElements<float, uint16_t>(step, FloatToHalf);
-  if (to == DataType::kBool)
+  if (to == DataType::kBool) {
     return MapElements<float, uint8_t>(step, [](float x) { return x != 0; });
+  }
   const IntRange range = RangeOf(to);
   return ForEachIndex(step, [to, range](const uint8_t* input, uint8_t* output, int32_t i) {
     const auto x = LoadElement<float>(input, i);

@@ -85,8 +85,9 @@ class Suppression {
   }
 
   void Raise(int32_t hole, DetectionCandidate candidate) {
-    for (; hole > 0 && Better(candidate, heap_[(hole - 1) / 2]); hole = (hole - 1) / 2)
+    for (; hole > 0 && Better(candidate, heap_[(hole - 1) / 2]); hole = (hole - 1) / 2) {
       heap_[hole] = heap_[(hole - 1) / 2];
+    }
     heap_[hole] = candidate;
   }
 
@@ -141,8 +142,9 @@ Results ClearResults(Step step) {
   const auto& p = step.params<DetectionParams>();
   const Results results{step.Out<DetectionBox>(p.boxes), step.Out<float>(p.labels),
                         step.Out<float>(p.best_scores)};
-  for (int32_t i = 0; i < p.settings.max_detections * p.settings.labels_per_box; ++i)
+  for (int32_t i = 0; i < p.settings.max_detections * p.settings.labels_per_box; ++i) {
     results.Set(i, {}, 0, 0);
+  }
   return results;
 }
 
@@ -176,8 +178,9 @@ Code DetectPerClass(Step step) {
   int32_t count = 0;
   for (int32_t label = 0; label < p.settings.classes; ++label) {
     Suppression suppression(step);
-    for (int32_t anchor = 0; anchor < p.anchor_count; ++anchor)
+    for (int32_t anchor = 0; anchor < p.anchor_count; ++anchor) {
       suppression.Offer({ScoreOf(step, anchor, label), anchor});
+    }
     DetectionCandidate found;
     while (const DetectionBox* box = suppression.Draw(&found)) {
       // The results stay sorted, and the worst drops out once they are full.

@@ -50,8 +50,9 @@ uint32_t FixedLn(uint32_t x) {
 
 uint64_t WeightedSum(const uint32_t* energies, const int16_t* weights, int32_t count) {
   uint64_t sum = 0;
-  for (int32_t i = 0; i < count; ++i)
+  for (int32_t i = 0; i < count; ++i) {
     sum += static_cast<uint64_t>(int64_t{energies[i]} * weights[i]);
+  }
   return sum;
 }
 
@@ -64,8 +65,9 @@ Code FilterBank(Step step) {
     const int32_t bin = step.In<int16_t>(p.band_bins)[band];
     const int32_t weight = step.In<int16_t>(p.band_weights)[band];
     const int32_t width = step.In<int16_t>(p.band_widths)[band];
-    if ((bin | weight | width) < 0 || bin + width > p.bins || weight + width > p.weights)
+    if ((bin | weight | width) < 0 || bin + width > p.bins || weight + width > p.weights) {
       return Code::kIndexOutOfRange;
+    }
     const uint32_t* energies = step.In<uint32_t>(p.input) + bin;
     if (band > 0) {
       const uint64_t falling =

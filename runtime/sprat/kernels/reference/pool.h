@@ -17,7 +17,6 @@ struct PoolParamsOf {
 };
 
 using PoolParams = PoolParamsOf<int32_t>;
-using PoolFloatParams = PoolParamsOf<float>;
 
 Code AveragePoolFloat(Step step);
 Code AveragePoolInt8(Step step);

@@ -30,8 +30,9 @@ struct FloatBlend {
     const float x_weights[2] = {1 - right, right};
     float sum = 0;
     for (int x = 0; x < 2; ++x) {
-      for (int y = 0; y < 2; ++y)
+      for (int y = 0; y < 2; ++y) {
         sum += Product(static_cast<float>(corners[y][x]) * y_weights[y], x_weights[x]);
+      }
     }
     return static_cast<T>(sizeof(T) == 1 ? sum + 0.5F : sum);
   }
@@ -94,8 +95,9 @@ Code ResizeNearest(Step step) {
     for (int32_t y = 0; y < p.y.output_size; ++y) {
       const uint8_t* row =
           step.In(p.input) + (batch * p.y.input_size + rows[y]) * p.x.input_size * p.depth;
-      for (int32_t x = 0; x < p.x.output_size; ++x, to += p.depth)
+      for (int32_t x = 0; x < p.x.output_size; ++x, to += p.depth) {
         CopyForward(to, row + columns[x] * p.depth, p.depth);
+      }
     }
   }
   return Code::kOk;

@@ -26,8 +26,9 @@ SliceRange ResolveSlice(const SliceAxis& axis, int32_t begin, int32_t end) {
   }
   start = Clamp(start, low, high);
 
-  if ((axis.flags & SliceAxis::kRelativeEnd) != 0)
+  if ((axis.flags & SliceAxis::kRelativeEnd) != 0) {
     end = Clamp(end, -3 * size - 1, size + 1) + start;
+  }
   int32_t stop = Clamp(end < 0 ? end + size : end, low, high);
   if ((axis.flags & SliceAxis::kToEdge) != 0) stop = far;
 

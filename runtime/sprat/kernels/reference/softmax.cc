@@ -27,8 +27,9 @@ class ByteRow {
  public:
   SPRAT_INLINE ByteRow(const Softmax8Params& params, const uint8_t* bytes, const int32_t* cache)
       : params_(params), bytes_(bytes), cache_(cache), flip_(params.flip) {
-    for (int32_t i = 0; i < params.rows.width; ++i)
+    for (int32_t i = 0; i < params.rows.width; ++i) {
       largest_ = Max<int32_t>(largest_, bytes[i] ^ flip_);
+    }
   }
 
   int32_t Distance(int32_t i) const { return largest_ - (bytes_[i] ^ flip_); }
@@ -39,8 +40,9 @@ class ByteRow {
   // The sum of the weights in Q19, halved `*halvings` times so that it fits in 31 bits.
   SPRAT_INLINE int32_t Total(int32_t* halvings) const {
     uint64_t total = 0;
-    for (int32_t i = 0; i < params_.rows.width; ++i)
+    for (int32_t i = 0; i < params_.rows.width; ++i) {
       total += (static_cast<uint32_t>(Weight(i)) + 2048) >> 12;
+    }
     for (*halvings = 0; total > INT32_MAX; total >>= 1) ++*halvings;
     return static_cast<int32_t>(total);
   }

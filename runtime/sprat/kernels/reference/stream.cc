@@ -74,8 +74,9 @@ Code Stacker(Step step) {
   int32_t& countdown = *step.Out<int32_t>(p.countdown);
   uint8_t* history = step.Out(p.history);
   if (countdown == 0) {
-    for (int32_t at = 0; at < bytes; at += p.input_bytes)
+    for (int32_t at = 0; at < bytes; at += p.input_bytes) {
       CopyForward(history + at, step.In(p.input), p.input_bytes);
+    }
     countdown = p.depth - p.left_context;
   }
   Slide(history, bytes, step.In(p.input), p.input_bytes);

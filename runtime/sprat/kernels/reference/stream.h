@@ -1,5 +1,4 @@
-// Kernels that remember part of a stream from one invocation to the next. All state starts as
-// zeros.
+// Kernels that remember part of a stream between invocations. All state starts as zeros.
 #ifndef SPRAT_KERNELS_REFERENCE_STREAM_H_
 #define SPRAT_KERNELS_REFERENCE_STREAM_H_
 

@@ -48,8 +48,9 @@ Code RunSvdf(Step step) {
       // The format adds the zero point after it has saturated the feature, so this may wrap.
       state[(f + 1) * p.memory - 1] = static_cast<State>(features[f] + time.input_zero_point());
     }
-    for (int32_t u = 0; u < p.units; ++u)
+    for (int32_t u = 0; u < p.units; ++u) {
       Product::Apply(time, state + u * span, {u, 1, span}, output);
+    }
   }
   return Code::kOk;
 }

@@ -26,8 +26,8 @@ inline bool ShapeAgrees(Step step, const TransposeConvParams& p) {
                               shape[2] == w.output_w && shape[3] == w.output_c);
 }
 
-// Along one axis, the inputs that reach an output. Input i does so through tap `reach - i *
-// stride`.
+// Along one axis, the inputs that reach an output.
+// Input i does so through tap `reach - i * stride`.
 struct Sources {
   Sources(int32_t padded_output, int32_t filter, int32_t stride, int32_t inputs)
       : reach(padded_output),

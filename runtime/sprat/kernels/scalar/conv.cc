@@ -43,8 +43,9 @@ SPRAT_NOINLINE void LiftedSums(const int8_t* weights, int32_t depth, const uint3
   }
 #pragma GCC unroll 2
   for (int pair = 0; pair < kPairs; ++pair) {
-    if (depth & 1)
+    if (depth & 1) {
       sums[pair].AddUnsigned(kLiftBoth + patch[pair] * static_cast<uint32_t>(*weights));
+    }
     lanes[2 * pair * kBlockChannels] = sums[pair].first();
     lanes[(2 * pair + 1) * kBlockChannels] = sums[pair].second();
   }

@@ -69,8 +69,9 @@ Code ScalarDense(Step step) {
     for (; done + kRows <= count; done += kRows, weights += kRows * p.depth) {
       scalar::AddFourRows(&input, weights, sums + done);
     }
-    for (; done < count; ++done, weights += p.depth)
+    for (; done < count; ++done, weights += p.depth) {
       scalar::AddRows<1>(&input, weights, sums + done);
+    }
     scalar::RequantizeChannels(sums, count, multipliers + first * p.layer.multiplier_stride,
                                p.layer, step.Out<int8_t>(p.output) + first);
   }
