@@ -1,4 +1,4 @@
-// The module sprat._core: its exception, and a model's structure as plain data.
+// The module sprat._core: its exception, and a model's file and structure as plain data.
 #include "compiler/error.h"
 #include "python/binding/convert.h"
 #include "sprat/model/op_code.h"
@@ -48,6 +48,13 @@ nb::dict SignatureFields(const SignatureView& signature) {
   return fields;
 }
 
+// The path's extension helps to explain a file that is not a model.
+nb::tuple ParseModel(const nb::bytes& contents, const nb::bytes& path) {
+  const ModelFile file = ParseModelFile(std::string(AsText(View(contents))), AsText(View(path)));
+  return nb::make_tuple(nb::bytes(file.contents.data(), file.contents.size()), Texts(file.labels),
+                        Texts(file.warnings));
+}
+
 nb::tuple Outline(const nb::bytes& file) {
   const Model model = OpenModel(View(file));
   nb::list subgraphs;
@@ -86,6 +93,7 @@ void Bind(nb::module_& module) {
   module.attr("Error") = nb::steal(error_type);
   nb::register_exception_translator(&Translate, error_type);
   module.attr("VERSION") = SPRAT_VERSION;
+  module.def("parse_model", &ParseModel);
   module.def("outline", &Outline);
   module.def("stored_bytes", &StoredBytes);
   BindEngine(module);

@@ -96,8 +96,15 @@ nb::tuple CallRun(const nb::bytes& model, const nb::dict& build, const nb::dict&
   const auto result = WithoutGil([&, file = View(model)] { return Run(file, inputs, options); });
   nb::list outputs;
   for (const Array& output : result.outputs) outputs.append(RawArray(output));
-  const Json json = ToJson(result, {.values = false});
-  return nb::make_tuple(Answer(json, ToText(result), result.warnings), outputs);
+  RunDetail detail = {.values = false};
+  for (const nb::handle label : nb::object(own["labels"])) {
+    detail.labels.push_back(StringFrom(label));
+  }
+  const Json json = ToJson(result, detail);
+  detail.values = true;
+  std::vector<std::string> warnings = result.warnings;
+  for (const std::string& warning : UnusedLabels(result, detail)) warnings.push_back(warning);
+  return nb::make_tuple(Answer(json, ToText(result, detail), warnings), outputs);
 }
 
 nb::tuple CallCompile(const nb::bytes& model, const nb::dict& build, const nb::dict& own) {

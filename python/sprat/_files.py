@@ -1,6 +1,8 @@
 """What is read from storage, and written to it."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -15,6 +17,15 @@ def read_source(source: FileSource) -> tuple[bytes, Path | None]:
     if isinstance(source, bytes | bytearray | memoryview):
         return bytes(source), None
     return Path(source).read_bytes(), Path(source).absolute()
+
+
+@contextmanager
+def naming(path: Path | None) -> Iterator[None]:
+    """Puts the path, if there is one, before the message of an Error."""
+    try:
+        yield
+    except _core.Error as error:
+        raise _core.Error(f"{path}: {error}" if path else str(error)) from None
 
 
 def write_file(path: FilePath, contents: bytes, made_from: Path | None) -> None:

@@ -1,5 +1,6 @@
 """A .tflite file, and its structure as plain data."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,7 +11,8 @@ from numpy.typing import ArrayLike
 
 from . import _core
 from ._arrays import Array, dtype_of, from_raw
-from ._files import FileSource, check_pickle, read_source
+from ._files import FileSource, check_pickle, naming, read_source
+from ._results import warn
 
 _PICKLE_VERSION = 1
 _T = TypeVar("_T")
@@ -88,15 +90,17 @@ class Signature:
 class Model:
     """A .tflite file whose structure has been checked. Any number of interpreters can share one.
 
-    Shapes are those in the file; an interpreter has the inferred ones.
+    The source may also be C that holds the model as an array; `data` is the .tflite file either
+    way. Shapes are those in the file; an interpreter has the inferred ones.
     """
 
     def __init__(self, source: FileSource) -> None:
-        self.data, self.path = read_source(source)
-        try:
-            subgraphs, signatures = _core.outline(self.data)
-        except _core.Error as error:
-            raise _core.Error(f"{self.path}: {error}" if self.path else str(error)) from None
+        contents, self.path = read_source(source)
+        with naming(self.path):
+            self.data, self._labels, self._label_warnings = _core.parse_model(
+                contents, os.fsencode(self.path or "")
+            )
+        subgraphs, signatures = _core.outline(self.data)
         self.signatures = {key: Signature(**fields) for key, fields in signatures.items()}
         self.subgraphs = tuple(self._subgraph(i, fields) for i, fields in enumerate(subgraphs))
 
@@ -107,6 +111,12 @@ class Model:
     @property
     def outputs(self) -> tuple[Tensor, ...]:
         return self.subgraphs[0].outputs
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The names of the classes, from a zip archive appended to the model. Empty without one."""
+        warn(self._label_warnings)
+        return tuple(self._labels)
 
     def subgraph_of(self, signature: str | None) -> int:
         """The index of a signature's subgraph. None stands for the main one."""

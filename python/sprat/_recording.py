@@ -6,7 +6,7 @@ from typing import Any, Unpack
 
 from . import _core
 from ._arrays import Array, from_raw
-from ._files import FilePath, FileSource, read_source, write_file
+from ._files import FilePath, FileSource, naming, read_source, write_file
 from ._hooks import CustomOps, Hooks
 from ._model import Model, ModelSource, as_model
 from ._options import BuildOptions, Inputs, build_for, given, raw_inputs
@@ -39,10 +39,8 @@ class Recording:
     def __init__(self, source: FileSource) -> None:
         self.data, path = read_source(source)
         self._model_path: Path | None = None
-        try:
+        with naming(path):
             layers, keys, self._text, messages = _core.read_recording(self.data)
-        except _core.Error as error:
-            raise _core.Error(f"{path}: {error}" if path else str(error)) from None
         warn(messages)
         self.layers = [_layer(*fields) for fields in layers]
         self.keys = {key: from_raw(raw) for key, raw in keys.items()}

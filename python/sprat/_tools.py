@@ -105,7 +105,7 @@ def run(
     """
     model = as_model(model)
     raw = raw_inputs(inputs, model, build.get("signature"))
-    own = given(inputs=raw, arena_bytes=arena_bytes, timeout=timeout)
+    own = given(inputs=raw, labels=model.labels, arena_bytes=arena_bytes, timeout=timeout)
     answer, arrays = _core.run(model.data, build_for(target, build), own)
     result = result_of(answer)
     for output, array in zip(result["outputs"], arrays, strict=True):
