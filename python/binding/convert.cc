@@ -116,10 +116,9 @@ CompileOptions BuildFrom(const nb::dict& options) {
   CompileOptions build;
   for (const auto [key, value] : options) {
     const std::string name = StringFrom(key);
-    try {
-      if (!SetOption(name, value, build)) nb::raise_type_error("unknown option '%s'", name.c_str());
-    } catch (const Error& error) {
-      throw Error(name + ": " + error.what());
+    const nb::handle setting = value;  // Clang before 16 cannot capture a structured binding.
+    if (!WithPlace(name, [&] { return SetOption(name, setting, build); })) {
+      nb::raise_type_error("unknown option '%s'", name.c_str());
     }
   }
   return build;

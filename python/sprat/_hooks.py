@@ -87,17 +87,14 @@ class Hooks:
         key: int,
         name: str,
         inputs: list[dict[str, Any] | None],
-        outputs: list[dict[str, Any] | None],
+        outputs: list[dict[str, Any]],
         constants: list[RawArray | None],
         options: dict[str, Any],
         raw_options: bytes,
     ) -> list[tuple[int, ...]]:
         """Returns the outputs' shapes."""
-        present = [fields for fields in outputs if fields]
-        if len(present) != len(outputs):
-            raise ValueError(f"custom operator {name!r} has an absent output")
         code = self.custom_ops[name]
-        kernel = Kernel(name, code, [Tensor(**fields) for fields in present])
+        kernel = Kernel(name, code, [Tensor(**fields) for fields in outputs])
         if isinstance(code, type) and issubclass(code, CustomOp):
             tensors = tuple(Tensor(**fields) if fields else None for fields in inputs)
             values = tuple(optional_arrays(constants))

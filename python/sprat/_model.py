@@ -3,7 +3,6 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -170,7 +169,7 @@ def as_model(source: ModelSource) -> Model:
 
 
 def title_of(model: Model) -> str:
-    return Path(model.path).name if model.path else "model"
+    return model.path.name if model.path else "model"
 
 
 def position_of(key: int | str, ports: Sequence[Tensor], graph: Subgraph, kind: str) -> int:

@@ -61,8 +61,9 @@ Sdk ParseSdk(std::string_view name) {
 
 std::string SdkNames() {
   std::string names;
-  for (const SdkEntry& entry : kSdks)
+  for (const SdkEntry& entry : kSdks) {
     names += (names.empty() ? "" : ", ") + std::string(entry.name);
+  }
   return names;
 }
 

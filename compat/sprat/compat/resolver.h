@@ -16,6 +16,9 @@ inline constexpr Target kTarget = kNativeTarget == Target::kHost ? Target::kGene
 // What Register_X returns. A type of its own lets AddX leave out the code for foreign kernels.
 struct NativeRegistration : TFLMRegistration {};
 
+// The prepare and invoke of a NativeRegistration, which only an interpreter can run.
+TfLiteStatus RefuseDirectCall(TfLiteContext* context, TfLiteNode* node);
+
 // Run the TFLMRegistration in `op.user_data()`; the second gives it its `builtin_data` too.
 bool PrepareForeignCustom(OpContext& op);
 bool PrepareForeignBuiltin(OpContext& op);
@@ -170,12 +173,5 @@ class MutableOpResolver : public MicroMutableOpResolver<160> {
 using OpResolver = MicroOpResolver;
 
 }  // namespace tflite
-
-namespace sprat::compat {
-
-// The prepare and invoke of a NativeRegistration, which only an interpreter can run.
-TfLiteStatus RefuseDirectCall(TfLiteContext* context, TfLiteNode* node);
-
-}  // namespace sprat::compat
 
 #endif  // SPRAT_COMPAT_RESOLVER_H_
