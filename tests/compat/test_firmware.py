@@ -2,11 +2,11 @@
 
 import re
 import subprocess
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).resolve().parents[2]
+from differential import ROOT
+
 COMPILER = [
     *("arm-none-eabi-g++", "-mcpu=cortex-m4", "-mthumb", "-std=c++17", "-Os"),
     *("-Wall", "-Wextra", "-Werror", "-fno-exceptions", "-fno-rtti"),

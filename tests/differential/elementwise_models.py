@@ -1,5 +1,7 @@
 """Models of one element-wise or reducing operator, and NumPy's view of their tensors."""
 
+import math
+
 import numpy as np
 
 from .builder import Model
@@ -110,6 +112,14 @@ def quantize(real, dtype, scale, zero_point):
     limits = np.iinfo(dtype)
     steps = np.sign(real) * np.floor(np.abs(real) / scale + 0.5)
     return np.clip(steps + zero_point, limits.min, limits.max).astype(dtype)
+
+
+def rescale(values, real):
+    """The two roundings of a quantized multiply."""
+    fraction, shift = math.frexp(real)
+    high = ((values.astype(np.int64) << max(shift, 0)) * round(fraction * 2**31) + 2**30) >> 31
+    right = max(-shift, 0)
+    return np.sign(high) * ((np.abs(high) + (1 << right >> 1)) >> right)
 
 
 def cases(types_by_operators):

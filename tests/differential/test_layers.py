@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 
 from differential import Model, differential, litert
+from differential.elementwise_models import rescale
 from differential.weighted_layers import Layers, random_model
-
-from .test_scale_precision import rescale
 
 CONV_FORMS = ["float", "hybrid", "int8", "int4", "uint8", "int16"]
 

@@ -5,25 +5,15 @@ scale, TFLite Micro's published results and its commit 90b983c combine scales in
 Sprat. Its PyPI build uses double.
 """
 
-import math
-
 import numpy as np
 import pytest
 
 from . import differential, random_array
-from .elementwise_models import Operand, broadcast_op, unary_op
+from .elementwise_models import Operand, broadcast_op, rescale, unary_op
 
 
 def _scale(rng, low):
     return np.float32(rng.uniform(low, 2 * low))
-
-
-def rescale(values, real):
-    """The two roundings of a quantized multiply."""
-    fraction, shift = math.frexp(real)
-    high = ((values.astype(np.int64) << max(shift, 0)) * round(fraction * 2**31) + 2**30) >> 31
-    right = max(-shift, 0)
-    return np.sign(high) * ((np.abs(high) + (1 << right >> 1)) >> right)
 
 
 def _saturate(values):

@@ -2,28 +2,15 @@
 
 import re
 import shutil
-import subprocess
 
 import pytest
 
 from differential import ROOT, SPRAT
+from firmware.commands import attempt, call
 
 DIGITS = ROOT / "examples/digits/digits.tflite"
 KNOCK = ROOT / "examples/streaming/knock.tflite"
 HEAD = "cmake_minimum_required(VERSION 3.21)\nproject(app C CXX)\n"
-
-
-def attempt(*command, **options):
-    words = [str(word) for word in command]
-    return subprocess.run(
-        words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=900, **options
-    )
-
-
-def call(*command, **options):
-    run = attempt(*command, **options)
-    assert run.returncode == 0, f"{command}\n{run.stdout}"
-    return run.stdout
 
 
 def configure_command(source, build, *flags):

@@ -6,11 +6,11 @@ not here: a few lines of CMake stand in for the functions that the exports call.
 
 import json
 import re
-import subprocess
 
 import pytest
 
 from differential import ROOT
+from firmware.commands import call
 
 KNOCK = ROOT / "examples/streaming/knock.tflite"
 
@@ -54,6 +54,12 @@ recipe.c.combine.pattern={gcc} -nostartfiles -Wl,--gc-sections "-L{runtime.platf
 -o "{build.path}/image.elf"
 """
 
+# Names that Arduino.h takes before a sketch includes anything.
+ARDUINO_MACROS = """
+    min(a,b) max(a,b) abs(x) round(x) constrain(x,a,b) sq(x) bit(x) word(...) F(x)
+    PI INPUT OUTPUT DEFAULT HIGH LOW B0 B1
+"""
+
 ARDUINO_CORE = {
     "Arduino.h": """
         #include "boards/board.h"
@@ -71,13 +77,6 @@ ARDUINO_CORE = {
     "board.c": '#include "boards/qemu/board.c"\n',
     "start.S": '#include "boards/cortex_m/start.S"\n',
 }
-
-
-def call(*command):
-    words = [str(word) for word in command]
-    run = subprocess.run(words, capture_output=True, text=True, timeout=600)
-    assert run.returncode == 0, f"{command}\n{run.stdout}{run.stderr}"
-    return run.stdout + run.stderr
 
 
 def export(sprat, sdk, folder, *arguments):
@@ -162,11 +161,18 @@ def test_the_exported_runtime_is_whole(sprat, sdk):
             assert f"src/{name}" in files, file
 
 
-def test_the_runtime_header_compiles(sprat):
-    export(sprat, "arduino", sprat.folder)
-    source = sprat.folder / "src"
-    flags = ["-mcpu=cortex-m4", "-std=gnu++17", "-fsyntax-only", "-xc++", f"-I{source}"]
-    call("arm-none-eabi-g++", *flags, source / "sprat.h")
+def test_the_runtimes_headers_compile_after_arduinos_macros(sprat):
+    files = export(sprat, "arduino", sprat.folder / "sprat")
+    headers = sorted(f.removeprefix("src/") for f in files if f.startswith("src/tensorflow/"))
+    assert "tensorflow/lite/micro/micro_interpreter.h" in headers
+    sketch = sprat.folder / "sketch.cc"
+    sketch.write_text(
+        "#include <math.h>\n#include <stdlib.h>\n"
+        + "".join(f"#define {macro} @\n" for macro in ARDUINO_MACROS.split())
+        + "".join(f'#include "{header}"\n' for header in ["sprat.h", *headers])
+    )
+    flags = ["-mcpu=cortex-m4", "-std=gnu++17", "-Wall", "-Wextra", "-Werror", "-fsyntax-only"]
+    call("arm-none-eabi-g++", *flags, f"-I{sprat.folder}/sprat/src", sketch)
 
 
 def test_a_zephyr_module_defines_the_symbol_that_it_tests(sprat):

@@ -1,22 +1,16 @@
 """Builds what `sprat compile` writes, as a firmware author would."""
 
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
 from differential import ROOT, Model
+from firmware.commands import attempt, call
 
 DIGITS = ROOT / "examples/digits"
 CUSTOM = ROOT / "examples/custom_operator"
 M4 = ["-mcpu=cortex-m4", "-mthumb", "-mfloat-abi=hard", "-mfpu=fpv4-sp-d16"]
-
-
-def call(*command):
-    run = subprocess.run([str(word) for word in command], capture_output=True, text=True)
-    assert run.returncode == 0, f"{command}\n{run.stdout}{run.stderr}"
-    return run.stdout
 
 
 def generate(sprat, model, name, *flags, target="host"):
@@ -40,18 +34,9 @@ def compile_all(work, sources, includes, compiler="gcc", flags=()):
             ".cc": ["-std=c++17", "-fno-exceptions", "-fno-rtti"],
         }
         options = [*flags, *standard.get(source.suffix, []), *(f"-I{i}" for i in includes)]
-        call(
-            "ccache",
-            compiler,
-            "-Wall",
-            "-Werror",
-            *options,
-            "-c",
-            source,
-            "-o",
-            work / f"{number}.o",
-        )
-        return work / f"{number}.o"
+        result = work / f"{number}.o"
+        call("ccache", compiler, "-Wall", "-Werror", *options, "-c", source, "-o", result)
+        return result
 
     with ThreadPoolExecutor(2) as pool:
         return list(pool.map(compile_one, enumerate(sources)))
@@ -112,7 +97,7 @@ def test_the_custom_operator_example(sprat, flags, declared, status):
     folder = generate(sprat, CUSTOM / "smoother.tflite", "smoother", *flags, target="generic")
     sources = [CUSTOM / "compiled.cc", CUSTOM / "moving_average.cc", *sources_in(folder)]
     call("g++", *compile_all(sprat.folder, sources, [folder]), "-o", sprat.folder / "program")
-    assert subprocess.run([sprat.folder / "program"]).returncode == status
+    assert attempt(sprat.folder / "program").returncode == status
 
 
 def test_names_from_the_model_stay_text(sprat):
