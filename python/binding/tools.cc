@@ -96,12 +96,12 @@ nb::tuple CallRun(const nb::bytes& model, const nb::dict& build, const nb::dict&
   const auto result = WithoutGil([&, file = View(model)] { return Run(file, inputs, options); });
   nb::list outputs;
   for (const Array& output : result.outputs) outputs.append(RawArray(output));
-  RunDetail detail = {.values = false};
+  RunDetail detail;
   for (const nb::handle label : nb::object(own["labels"])) {
     detail.labels.push_back(StringFrom(label));
   }
-  const Json json = ToJson(result, detail);
-  detail.values = true;
+  // Python puts arrays in place of the values, but "top_labels" comes only with them.
+  const Json json = ToJson(result, {.values = !detail.labels.empty(), .labels = detail.labels});
   std::vector<std::string> warnings = result.warnings;
   for (const std::string& warning : UnusedLabels(result, detail)) warnings.push_back(warning);
   return nb::make_tuple(Answer(json, ToText(result, detail), warnings), outputs);

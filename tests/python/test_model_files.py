@@ -1,7 +1,6 @@
 """A model comes in every form that the command takes."""
 
 import io
-import json
 import pickle
 import warnings
 import zipfile
@@ -53,12 +52,10 @@ def test_appended_labels(digits, seven, tmp_path):
     assert pickle.loads(pickle.dumps(sprat.Model(path))).labels == WORDS
 
     np.save(tmp_path / "image.npy", seven)
-    command = ["run", path, "-i", tmp_path / "image.npy"]
+    command = Sprat(tmp_path).command("run", path, "-i", tmp_path / "image.npy")
     result = sprat.run(path, seven)
-    assert str(result) == Sprat(tmp_path).command(*command).stdout.rstrip("\n")
-    assert "seven" in str(result)
-    (output,) = json.loads(Sprat(tmp_path).command(*command, "--json").stdout)["outputs"]
-    assert result["outputs"][0].keys() == output.keys()
+    assert str(result) == command.stdout.rstrip("\n")
+    assert result["outputs"][0]["top_labels"] == ["seven"]
 
 
 def test_labels_that_fit_no_output_are_a_warning(digits, seven):
