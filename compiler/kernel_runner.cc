@@ -25,8 +25,9 @@ std::vector<uint8_t> OneOperatorModel(const Registration& registration, const Ke
     ports.push_back(fed ? static_cast<int>(subgraph.inputs.size()) : -1);
     if (fed) subgraph.inputs.push_back(op.inputs.back());
   }
-  for (const GraphTensor& output : tensors.outputs)
+  for (const GraphTensor& output : tensors.outputs) {
     op.outputs.push_back(subgraph.AddTensor(output));
+  }
   subgraph.outputs = op.outputs;
   subgraph.operators.push_back(std::move(op));
   return WriteGraph(graph);
@@ -44,8 +45,9 @@ KernelRunner::KernelRunner(const Registration& registration, const KernelCase& t
 void KernelRunner::SetInputBytes(int index, const Blob& bytes) {
   const bool known = index >= 0 && index < std::ssize(ports_);
   const Port port = interpreter_->input(known ? ports_[index] : -1);
-  if (!port.present())
+  if (!port.present()) {
     throw Error(fmt::format("input {} is constant, a variable or absent", index));
+  }
   if (bytes.size() != port.bytes) {
     throw Error(fmt::format("input {} takes {} bytes, not {}", index, port.bytes, bytes.size()));
   }

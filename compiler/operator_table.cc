@@ -19,8 +19,9 @@ bool Lists(Span<const Registration> list, const Registration& registration) {
 // Null for a reference registration.
 const char* FamilyOf(const Registration& registration) {
   if (Lists(ops::kReferenceList, registration)) return nullptr;
-  if (Lists(ops::kDspList, registration))
+  if (Lists(ops::kDspList, registration)) {
     return Lists(ops::kHeliumList, registration) ? "portable" : "DSP";
+  }
   if (Lists(ops::kHeliumList, registration)) return "Helium";
   return Lists(ops::kScalarList, registration) ? "scalar" : "AVX2";
 }

@@ -36,8 +36,9 @@ int SamplesWanted(const Graph& layer) {
   const GraphOperator& op = subgraph.operators[0];
   const bool has_weights =
       op.code == Op::kConv2d || op.code == Op::kDepthwiseConv2d || op.code == Op::kFullyConnected;
-  if (!has_weights || subgraph.tensors[op.inputs[0]].type != DataType::kInt8)
+  if (!has_weights || subgraph.tensors[op.inputs[0]].type != DataType::kInt8) {
     return kSamplesPerOtherKernel;
+  }
   const GraphTensor& output = subgraph.tensors[op.outputs[0]];
   const int64_t macs =
       subgraph.tensors[op.inputs[1]].elements() * output.elements() / output.shape.back();
@@ -64,8 +65,9 @@ std::vector<Array> UsualInputs(Bytes model) {
   std::vector<Array> inputs = RandomInputs(ports, 0);
   for (size_t i = 0; i < ports.size(); ++i) {
     if (ports[i].zero_point != INT8_MIN) continue;
-    for (char& value : inputs[i].data)
+    for (char& value : inputs[i].data) {
       value = static_cast<char>(INT8_MIN + std::max<int>(static_cast<int8_t>(value), 0));
+    }
   }
   return inputs;
 }
@@ -83,8 +85,9 @@ class Sampler {
       if (kernel.empty() || counts[kernel] >= SamplesWanted(layer)) continue;
       ++counts[kernel];
       AddBeside(layer, batch);
-      if (batch.subgraphs[0].operators.size() >= kLayersPerFirmware)
+      if (batch.subgraphs[0].operators.size() >= kLayersPerFirmware) {
         Measure(std::exchange(batch, {}), build);
+      }
     }
     if (!batch.subgraphs.empty()) Measure(batch, build);
   }
@@ -151,8 +154,9 @@ void FitTarget(Target target, const std::filesystem::path& folder) {
     build.goal = goal;
     sampler.AddLayers(build, kCandidates / 8);
   }
-  for (uint32_t seed = 0; seed < kChains; ++seed)
+  for (uint32_t seed = 0; seed < kChains; ++seed) {
     sampler.AddStream(seed, {.target = target, .goal = Goal::kRam});
+  }
 
   CostTable table = FitGeneralCosts(PlainSamples(sampler.samples()));
   table.kernels = FitKernelCosts(sampler.samples());

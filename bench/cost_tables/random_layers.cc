@@ -107,8 +107,9 @@ class LayerMaker {
     std::vector<int32_t> bias = m_.tensor(inputs[2]).data.As<int32_t>();
     bias[0] = 1 << 24;
     m_.tensor(inputs[2]).data = Blob::Of(bias);
-    for (const int32_t constant : {inputs[1], inputs[2]})
+    for (const int32_t constant : {inputs[1], inputs[2]}) {
       m_.tensor(constant).quantization.scales[0] *= 1e-3F;
+    }
     return output;
   }
 
@@ -150,8 +151,9 @@ class LayerMaker {
         1, std::min(MostMacs() / (taps * depth * spec.filters), 2 * kMostElements / outputs));
     const int x = ImageFor(
         spec, random_.OneIn(2) ? random_.Int(1, most_pixels) : Size(1, most_pixels), depth);
-    if (depthwise && type_ == DataType::kInt8 && random_.OneIn(5))
+    if (depthwise && type_ == DataType::kInt8 && random_.OneIn(5)) {
       return Finish(WithOddChannel(m_.Depthwise(x, spec)));
+    }
     return Finish(depthwise ? m_.Depthwise(x, spec) : m_.Conv(x, spec));
   }
 

@@ -89,8 +89,9 @@ static void SwitchAccount(unsigned cpu, uint32_t kind, uint64_t address, void* d
   if (account != kForgetAccounts) return;
   account = 0;
   for (const Run* run = runs; run != NULL; run = run->next) {
-    for (Tally* tally = run->tallies; tally != NULL; tally = tally->next)
+    for (Tally* tally = run->tallies; tally != NULL; tally = tally->next) {
       tally->executions = tally->jumps = 0;
+    }
   }
 }
 

@@ -32,8 +32,9 @@ class DiffCommand : public Command {
 
   int Execute() override {
     if (targets_.size() > 2) return BadUsage("--target can be given twice at most");
-    if (second_.empty() && targets_.empty() && !reference_)
+    if (second_.empty() && targets_.empty() && !reference_) {
       return BadUsage("give a second file, --target or --reference to compare with");
+    }
     std::vector<RecordSource> sources = {{first_, record_},
                                          {second_.empty() ? first_ : second_, record_}};
     sources[0].options.build.reference = reference_;

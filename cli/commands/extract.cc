@@ -23,8 +23,9 @@ class ExtractCommand : public Command {
     ExpectDifferentFiles(model_, output_);
     const ModelFile model = ReadModelFile(model_);
     const SubgraphView subgraph = OpenModel(model.bytes()).subgraph(options_.subgraph);
-    if (subgraph.table.present())
+    if (subgraph.table.present()) {
       options_.operators = ParseIndexList(operators_, subgraph.operator_count(), "operator");
+    }
     const Extracted result = Extract(model.bytes(), options_);
     WriteFile(output_, AsText(AsBytes(result.model)));
     Warn(result.warnings);

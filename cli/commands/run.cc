@@ -39,8 +39,9 @@ class RunCommand : public Command {
 
  private:
   void Write(const FileSet& outputs) const {
-    for (const std::filesystem::path& input : inputs_.paths())
+    for (const std::filesystem::path& input : inputs_.paths()) {
       ExpectDifferentFiles(input, folder_, outputs);
+    }
     WriteFiles(folder_, outputs);
   }
 

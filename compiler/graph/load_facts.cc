@@ -32,8 +32,9 @@ class FactGatherer final : public Observer {
     std::vector<SubgraphFacts> all(subgraphs_.size());
     for (uint32_t s = 0; s < all.size(); ++s) {
       Gathered& gathered = subgraphs_[s];
-      if (gathered.differs || gathered.prepared.size() != model_.subgraph(s).operator_count())
+      if (gathered.differs || gathered.prepared.size() != model_.subgraph(s).operator_count()) {
         continue;
+      }
       all[s] = std::move(gathered.facts);
       all[s].known = true;
       std::erase_if(all[s].values, [](const auto& entry) { return entry.second.empty(); });
@@ -52,8 +53,9 @@ class FactGatherer final : public Observer {
   static void NoteShape(const Tensor& tensor, Gathered& gathered) {
     if (tensor.index < 0) return;
     const std::vector<int32_t> shape(tensor.shape.dims, tensor.shape.dims + tensor.rank());
-    if (gathered.facts.shapes.emplace(tensor.index, shape).first->second != shape)
+    if (gathered.facts.shapes.emplace(tensor.index, shape).first->second != shape) {
       gathered.differs = true;
+    }
   }
 
   static void NoteValue(const Tensor& tensor, Gathered& gathered) {

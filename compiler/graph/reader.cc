@@ -20,8 +20,9 @@ class GraphReader {
   Graph Read() {
     Graph graph;
     graph.description = Text(model_.description());
-    for (uint32_t i = 0; i < model_.subgraph_count(); ++i)
+    for (uint32_t i = 0; i < model_.subgraph_count(); ++i) {
       graph.subgraphs.push_back(ReadSubgraph(i));
+    }
     for (uint32_t i = 0; i < model_.signature_count(); ++i) {
       graph.signatures.push_back(ReadSignature(model_.signature(i)));
     }
@@ -39,8 +40,9 @@ class GraphReader {
  private:
   // Tables can share their vectors, so a small file could otherwise ask for any amount of memory.
   void Spend(size_t bytes) {
-    if (bytes > allowance_)
+    if (bytes > allowance_) {
       throw Error("the model cannot be edited: it repeats its data too often");
+    }
     allowance_ -= bytes;
   }
 
@@ -140,10 +142,12 @@ class GraphReader {
       return GraphSignature::Entry{Text(named.name()), static_cast<int32_t>(named.index())};
     };
     GraphSignature signature{Text(view.key()), static_cast<int32_t>(view.subgraph())};
-    for (uint32_t i = 0; i < view.input_count(); ++i)
+    for (uint32_t i = 0; i < view.input_count(); ++i) {
       signature.inputs.push_back(entry(view.input(i)));
-    for (uint32_t i = 0; i < view.output_count(); ++i)
+    }
+    for (uint32_t i = 0; i < view.output_count(); ++i) {
       signature.outputs.push_back(entry(view.output(i)));
+    }
     return signature;
   }
 

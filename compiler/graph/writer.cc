@@ -31,8 +31,9 @@ class GraphWriter {
     std::vector<FlatOffset> subgraphs;
     for (const Subgraph& subgraph : graph.subgraphs) subgraphs.push_back(WriteSubgraph(subgraph));
     std::vector<FlatOffset> signatures;
-    for (const GraphSignature& signature : graph.signatures)
+    for (const GraphSignature& signature : graph.signatures) {
       signatures.push_back(WriteSignature(signature));
+    }
     std::vector<FlatOffset> metadata;
     for (const GraphMetadata& entry : graph.metadata) {
       metadata.push_back(WriteNamedIndex(entry.name, BufferIndex(entry.data)));
@@ -199,8 +200,9 @@ class GraphWriter {
   FlatOffset WriteSignature(const GraphSignature& signature) {
     const auto write_entries = [&](const std::vector<GraphSignature::Entry>& entries) {
       std::vector<FlatOffset> written;
-      for (const auto& entry : entries)
+      for (const auto& entry : entries) {
         written.push_back(WriteNamedIndex(entry.name, entry.tensor));
+      }
       return written;
     };
     return Begin()

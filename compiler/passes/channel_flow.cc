@@ -40,8 +40,9 @@ bool HasPlainWeights(const Editor& editor, const GraphOperator& op) {
   if (filter.type != DataType::kInt8 || !editor.IsPlainConstant(op.inputs[1]) ||
       std::ranges::any_of(filter.quantization.zero_points, [](int64_t z) { return z != 0; }) ||
       (bias >= 0 && !editor.IsPlainConstant(bias)) ||
-      editor.Input(op).type != editor.Output(op).type)
+      editor.Input(op).type != editor.Output(op).type) {
     return false;
+  }
   // Only with a 64-bit bias does a 16-bit layer have the 64-bit sums that are assumed here.
   return editor.Input(op).type == DataType::kInt8 ||
          (bias >= 0 && editor.tensor(bias).type == DataType::kInt64);
@@ -56,8 +57,9 @@ bool IsCarrier(const Editor& editor, const GraphOperator& op) {
     });
   }
   if (!std::all_of(op.inputs.begin() + 1, op.inputs.end(),
-                   [&](int32_t input) { return input < 0 || editor.IsPlainConstant(input); }))
+                   [&](int32_t input) { return input < 0 || editor.IsPlainConstant(input); })) {
     return false;
+  }
   const int64_t last = std::ssize(editor.Input(op).shape) - 1;
   switch (op.code) {
     case Op::kMean:
@@ -78,13 +80,15 @@ bool IsCarrier(const Editor& editor, const GraphOperator& op) {
 ChannelRole RoleOf(const Editor& editor, const GraphOperator& op,
                    const std::vector<TensorChannels>& tensors) {
   if (!editor.IsPure(op) || op.input(0) < 0 || op.outputs.size() != 1 ||
-      !HasChannels(editor.Output(op)))
+      !HasChannels(editor.Output(op))) {
     return ChannelRole::kOpaque;
+  }
   ChannelRole role = ChannelRole::kCarrier;
   if (op.code == Op::kConv2d || op.code == Op::kFullyConnected) role = ChannelRole::kMixer;
   if (op.code == Op::kDepthwiseConv2d) role = ChannelRole::kDepthwise;
-  if (!(role == ChannelRole::kCarrier ? IsCarrier(editor, op) : HasPlainWeights(editor, op)))
+  if (!(role == ChannelRole::kCarrier ? IsCarrier(editor, op) : HasPlainWeights(editor, op))) {
     return ChannelRole::kOpaque;
+  }
 
   const std::vector<int32_t> inputs = ChannelInputs(editor, op, role);
   const int32_t output_axis = LastAxis(editor.Output(op));
@@ -106,8 +110,9 @@ std::optional<int32_t> CommonResult(const GraphTensor& output, const LayerFacts&
   const bool wide = output.type == DataType::kInt16;
   const int bits = wide ? std::min(46, 30 - multiplier.shift) : 31 - std::max(multiplier.shift, 0);
   if (multiplier.value < 0 || (wide && multiplier.shift >= 15) ||
-      std::max(-low, high) >= int64_t{1} << bits)
+      std::max(-low, high) >= int64_t{1} << bits) {
     return std::nullopt;
+  }
   const auto result = [&](int64_t sum) -> std::optional<int32_t> {
     const int64_t scaled =
         wide ? RescaleWide(sum, multiplier) : Rescale(static_cast<int32_t>(sum), multiplier);
@@ -144,8 +149,9 @@ Constants BoundLayer(const Editor& editor, const GraphOperator& op, const Operat
     highs[owner] += std::max({first, second, padded});
   }
   Constants constants(filters);
-  for (int32_t c = 0; c < filters; ++c)
+  for (int32_t c = 0; c < filters; ++c) {
     constants[c] = CommonResult(editor.Output(op), facts.layer, c, lows[c], highs[c]);
+  }
   if (std::ranges::none_of(constants, &std::optional<int32_t>::has_value)) return {};
   return constants;
 }
@@ -155,23 +161,27 @@ Constants BoundLayer(const Editor& editor, const GraphOperator& op, const Operat
 void ProbeConstants(const Editor& editor, const GraphOperator& op,
                     const std::vector<int32_t>& inputs, std::vector<TensorChannels>& tensors) {
   TensorChannels& to = tensors[op.outputs[0]];
-  if (std::ranges::any_of(inputs, [&](int32_t input) { return tensors[input].constants.empty(); }))
+  if (std::ranges::any_of(inputs,
+                          [&](int32_t input) { return tensors[input].constants.empty(); })) {
     return;
+  }
   to.constants.resize(to.count);
   std::vector<int32_t> candidates;
   for (int32_t c = 0; c < to.count; ++c) {
     if (!to.constants[c] && std::ranges::all_of(inputs, [&](int32_t input) {
           return tensors[input].Constant(c).has_value();
-        }))
+        })) {
       candidates.push_back(c);
+    }
   }
   if (candidates.empty() || editor.Output(op).elements() > kMostProbedElements) return;
   std::vector<Blob> data;
   for (const int32_t input : inputs) {
     if (editor.tensor(input).elements() > kMostProbedElements) return;
     std::vector<int64_t> values(editor.tensor(input).elements());
-    for (int64_t i = 0; i < std::ssize(values); ++i)
+    for (int64_t i = 0; i < std::ssize(values); ++i) {
       values[i] = tensors[input].Constant(i % to.count).value_or(0);
+    }
     data.push_back(PackIntegers(editor.tensor(input).type, values));
   }
   const auto outputs = Evaluate(Isolate(editor.subgraph(), op), data);
@@ -179,8 +189,9 @@ void ProbeConstants(const Editor& editor, const GraphOperator& op,
   const std::vector<int64_t> results = UnpackIntegers(editor.Output(op).type, outputs->front());
   for (const int32_t c : candidates) {
     bool uniform = true;
-    for (int64_t i = c; i < std::ssize(results); i += to.count)
+    for (int64_t i = c; i < std::ssize(results); i += to.count) {
       uniform = uniform && results[i] == results[c];
+    }
     if (uniform) to.constants[c] = static_cast<int32_t>(results[c]);
   }
 }
@@ -197,8 +208,9 @@ std::vector<int32_t> ChannelInputs(const Editor& editor, const GraphOperator& op
 
 ChannelFlow TraceChannels(const Editor& editor) {
   ChannelFlow flow;
-  for (const GraphTensor& tensor : editor.subgraph().tensors)
+  for (const GraphTensor& tensor : editor.subgraph().tensors) {
     flow.tensors.push_back({HasChannels(tensor) ? LastAxis(tensor) : 1});
+  }
   for (const GraphOperator& op : editor.operators()) {
     OperatorChannels& facts =
         flow.operators.emplace_back(OperatorChannels{RoleOf(editor, op, flow.tensors)});

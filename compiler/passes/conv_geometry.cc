@@ -8,13 +8,15 @@ namespace sprat {
 
 std::optional<ConvGeometry> ReadGeometry(const Editor& editor, const GraphOperator& op) {
   if ((op.code != Op::kConv2d && op.code != Op::kDepthwiseConv2d) || !editor.IsPure(op) ||
-      op.options.layout() != FindOptionsLayout(op.code))
+      op.options.layout() != FindOptionsLayout(op.code)) {
     return std::nullopt;
+  }
   const GraphTensor& input = editor.Input(op);
   const GraphTensor& filter = editor.Input(op, 1);
   if ((input.type == DataType::kFloat32 && filter.type != DataType::kFloat32) ||
-      input.elements() == 0 || editor.Output(op).elements() == 0)
+      input.elements() == 0 || editor.Output(op).elements() == 0) {
     return std::nullopt;
+  }
   const Options& options = op.options;
   ConvGeometry geometry = {
       ConvAxis{filter.shape[1], options.GetInt("stride_h"), options.GetInt("dilation_h_factor")},

@@ -36,10 +36,12 @@ void ShortenAxis(int32_t& length, const Mask& keep) {
 }
 
 void SelectScales(GraphQuantization& quantization, const Mask& keep) {
-  if (quantization.scales.size() == keep.size())
+  if (quantization.scales.size() == keep.size()) {
     quantization.scales = Select(quantization.scales, keep);
-  if (quantization.zero_points.size() == keep.size())
+  }
+  if (quantization.zero_points.size() == keep.size()) {
     quantization.zero_points = Select(quantization.zero_points, keep);
+  }
   quantization.min.clear();
   quantization.max.clear();
 }
@@ -59,8 +61,9 @@ class DeadChannelRemover {
     FindLive();
     ChooseKept(multiple);
     int64_t removed = 0;
-    for (size_t i = 0; i < flow_.operators.size(); ++i)
+    for (size_t i = 0; i < flow_.operators.size(); ++i) {
       removed += Rewrite(editor_.operators()[i], flow_.operators[i].role);
+    }
     return removed;
   }
 
@@ -155,15 +158,18 @@ class DeadChannelRemover {
 
   void RewriteBias(GraphOperator& op, const std::vector<int64_t>& additions) {
     const Mask& filters = Kept(op.outputs[0]);
-    if (op.input(2) < 0 && std::ranges::all_of(additions, [](int64_t value) { return value == 0; }))
+    if (op.input(2) < 0 &&
+        std::ranges::all_of(additions, [](int64_t value) { return value == 0; })) {
       return;
+    }
     op.inputs.resize(3, -1);
     GraphTensor bias = op.inputs[2] >= 0 ? editor_.Input(op, 2) : GraphTensor{DataType::kInt32};
     std::vector<int64_t> values = editor_.Integers(op.inputs[2]);
     values.resize(filters.size());
     // The kernels' sums wrap too, so the result is the same even if a bias does.
-    for (size_t f = 0; f < additions.size(); ++f)
+    for (size_t f = 0; f < additions.size(); ++f) {
       values[f] = static_cast<int64_t>(static_cast<uint64_t>(values[f]) + additions[f]);
+    }
     bias.shape = {CountKept(filters)};
     SelectScales(bias.quantization, filters);
     ReplaceConstant(op.inputs[2], std::move(bias), Select(values, filters));
@@ -213,8 +219,9 @@ class DeadChannelRemover {
     } else if (role == ChannelRole::kCarrier) {
       for (int32_t& input : op.inputs) {
         // Axes, sizes and amounts of padding are wider integers, and stay.
-        if (editor_.IsPlainConstant(input) && ElementBytes(editor_.tensor(input).type) <= 2)
+        if (editor_.IsPlainConstant(input) && ElementBytes(editor_.tensor(input).type) <= 2) {
           SelectLastAxis(input, keep);
+        }
       }
     }
     return role == ChannelRole::kCarrier ? 0 : std::ssize(keep) - CountKept(keep);

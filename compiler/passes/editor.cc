@@ -64,8 +64,9 @@ bool Editor::IsPure(const GraphOperator& op) const {
 std::optional<std::string> Editor::VariableOf(const GraphOperator& op) const {
   if (op.code != Op::kReadVariable && op.code != Op::kAssignVariable) return std::nullopt;
   const GraphOperator* handle = Producer(op.input(0));
-  if (handle == nullptr || handle->code != Op::kVarHandle || !handle->options.Has("shared_name"))
+  if (handle == nullptr || handle->code != Op::kVarHandle || !handle->options.Has("shared_name")) {
     return std::nullopt;
+  }
   return handle->options.GetText("shared_name");
 }
 

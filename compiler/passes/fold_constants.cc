@@ -38,8 +38,9 @@ int64_t FoldConstants(Editor& editor, const PassInputs& inputs) {
   const auto& values = inputs.facts.values;
   // The stored bytes that each tensor derives from.
   std::vector<int64_t> sources(editor.tensor_count());
-  for (int32_t i = 0; i < editor.tensor_count(); ++i)
+  for (int32_t i = 0; i < editor.tensor_count(); ++i) {
     sources[i] = std::ssize(editor.tensor(i).data);
+  }
 
   int64_t folded = 0;
   for (GraphOperator& op : editor.operators()) {
@@ -56,8 +57,10 @@ int64_t FoldConstants(Editor& editor, const PassInputs& inputs) {
               editor.tensor(output).type != DataType::kResource;
       bytes += editor.tensor(output).bytes();
     }
-    if (!known || bytes == 0 || bytes > source * AllowedGrowth(inputs.options.goal) + kAlwaysBytes)
+    if (!known || bytes == 0 ||
+        bytes > source * AllowedGrowth(inputs.options.goal) + kAlwaysBytes) {
       continue;
+    }
     for (const int32_t output : op.outputs) {
       if (values.contains(output)) editor.tensor(output).data = values.at(output);
     }

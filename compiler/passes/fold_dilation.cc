@@ -37,8 +37,9 @@ int FirstBlockedAxis(const Editor& editor, const Match& match) {
   if (batched.size() != result.size()) return 0;
   for (int axis = 1; axis <= 2; ++axis) {
     if (AsImage(batched, axis) == editor.Input(*match.conv).shape &&
-        AsImage(result, axis) == editor.Output(*match.conv).shape)
+        AsImage(result, axis) == editor.Output(*match.conv).shape) {
       return axis;
+    }
   }
   return 0;
 }
@@ -54,8 +55,9 @@ bool Fold(Editor& editor, const Match& match, ConvGeometry geometry) {
   if (first == 0 || blocks != editor.Integers(join.inputs[1]) ||
       blocks.size() + 2 != editor.Input(split).shape.size() || pads.size() != 2 * blocks.size() ||
       crops.size() != pads.size() || !editor.SameEncoding(split.inputs[0], split.outputs[0]) ||
-      !editor.SameEncoding(join.inputs[0], join.outputs[0]))
+      !editor.SameEncoding(join.inputs[0], join.outputs[0])) {
     return false;
+  }
   for (size_t i = 0; i < blocks.size(); ++i) {
     ConvAxis& axis = geometry[first - 1 + i];
     if (!axis.is_dense()) return false;

@@ -46,13 +46,15 @@ std::optional<Activation> CombineQuantized(const Editor& editor, Activation firs
                                            const GraphOperator& clamp) {
   const GraphTensor& tensor = editor.Input(clamp);
   if ((tensor.type != DataType::kInt8 && tensor.type != DataType::kInt16) ||
-      !(tensor.quantization.scale() > 0))
+      !(tensor.quantization.scale() > 0)) {
     return std::nullopt;
+  }
   const IntRange all = RangeOf(tensor.type);
   const IntRange before = ClampOf(first, tensor);
   std::vector<int64_t> values;
-  for (int32_t value = all.min; value <= all.max; ++value)
+  for (int32_t value = all.min; value <= all.max; ++value) {
     values.push_back(Clamp(value, before.min, before.max));
+  }
 
   Subgraph probe = Isolate(editor.subgraph(), clamp);
   probe.tensors[probe.inputs[0]].shape = {static_cast<int32_t>(values.size())};
@@ -61,8 +63,9 @@ std::optional<Activation> CombineQuantized(const Editor& editor, Activation firs
   const std::vector<int64_t> results = UnpackIntegers(tensor.type, outputs->front());
   for (const Activation candidate : kClamps) {
     const IntRange after = ClampOf(candidate, tensor);
-    for (int32_t value = all.min; value <= all.max; ++value)
+    for (int32_t value = all.min; value <= all.max; ++value) {
       values[value - all.min] = Clamp(value, after.min, after.max);
+    }
     if (values == results) return candidate;
   }
   return std::nullopt;
@@ -77,8 +80,9 @@ int64_t FuseActivations(Editor& editor, const PassInputs& /*inputs*/) {
     GraphOperator* layer = editor.PrivateProducer(clamp.inputs[0]);
     if (layer == nullptr || std::ranges::count(kLayers, layer->code) == 0 ||
         layer->options.layout() != FindOptionsLayout(layer->code) ||
-        !editor.SameEncoding(clamp.inputs[0], clamp.outputs[0]))
+        !editor.SameEncoding(clamp.inputs[0], clamp.outputs[0])) {
       continue;
+    }
     const auto first = static_cast<Activation>(layer->options.GetInt(kField));
     const std::optional<Activation> both = editor.Input(clamp).type == DataType::kFloat32
                                                ? CombineReal(first, clamp)

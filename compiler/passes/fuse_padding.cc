@@ -8,8 +8,9 @@ namespace {
 
 bool PadsWithZero(const Editor& editor, const GraphOperator& pad) {
   if ((pad.code != Op::kPad && pad.code != Op::kPadv2) ||
-      !editor.SameEncoding(pad.inputs[0], pad.outputs[0]) || editor.Input(pad).elements() == 0)
+      !editor.SameEncoding(pad.inputs[0], pad.outputs[0]) || editor.Input(pad).elements() == 0) {
     return false;
+  }
   if (pad.input(2) < 0) return true;
   if (!editor.IsPlainConstant(pad.inputs[2])) return false;
   const GraphTensor& value = editor.Input(pad, 2);
@@ -49,8 +50,9 @@ bool FuseOne(Editor& editor, GraphOperator& conv) {
     pad = editor.PrivateProducer(reshape->inputs[0]);
   }
   if (pad == nullptr || !PadsWithZero(editor, *pad) ||
-      !editor.SameEncoding(pad->outputs[0], conv.inputs[0]))
+      !editor.SameEncoding(pad->outputs[0], conv.inputs[0])) {
     return false;
+  }
   std::vector<int32_t> image = editor.Input(conv).shape;
   const std::vector<int64_t> amounts = AmountsFor(editor, *pad, image);
   if (amounts.empty() || (amounts[0] | amounts[1] | amounts[6] | amounts[7]) != 0) return false;

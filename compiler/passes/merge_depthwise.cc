@@ -43,8 +43,9 @@ std::optional<Corner> LocateCut(const Editor& editor, const GraphOperator& cut, 
   const int64_t elements = editor.tensor(DataInput(cut)).elements();
   Subgraph probe = Isolate(editor.subgraph(), cut);
   if (from.size() != 4 || to.size() != 4 || elements > kMostElements || probe.inputs.size() != 1 ||
-      !editor.SameEncoding(DataInput(cut), piece) || editor.tensor(DataInput(cut)).constant())
+      !editor.SameEncoding(DataInput(cut), piece) || editor.tensor(DataInput(cut)).constant()) {
     return std::nullopt;
+  }
   for (GraphTensor& tensor : probe.tensors) {
     if (!tensor.constant()) tensor = {DataType::kFloat32, tensor.shape};
   }
@@ -76,8 +77,9 @@ std::optional<Part> TracePart(const Editor& editor, int32_t result, int32_t chan
       editor.Input(layer).type != DataType::kInt8 ||
       editor.Input(layer, 1).type != DataType::kInt8 || !editor.IsPlainConstant(layer.inputs[1]) ||
       (layer.input(2) >= 0 && !editor.IsPlainConstant(layer.inputs[2])) ||
-      editor.Input(layer).shape[3] != editor.Output(layer).shape[3])
+      editor.Input(layer).shape[3] != editor.Output(layer).shape[3]) {
     return std::nullopt;
+  }
   part.whole = layer.inputs[0];
   while (editor.tensor(part.whole).shape[3] != channels) {
     GraphOperator* cut = editor.PrivateProducer(part.whole);
@@ -99,8 +101,9 @@ std::vector<Part> TraceParts(const Editor& editor, const GraphOperator& join) {
   for (const int32_t result : join.inputs) {
     const std::optional<Part> part = TracePart(editor, result, shape[3]);
     if (!part || part->corner[3] != channel || editor.tensor(part->whole).shape[0] != shape[0] ||
-        !editor.SameEncoding(result, join.outputs[0]))
+        !editor.SameEncoding(result, join.outputs[0])) {
       return {};
+    }
     parts.push_back(*part);
     const auto activation = [](const Part& of) {
       return of.layer->options.GetInt("fused_activation_function");
@@ -182,8 +185,9 @@ void Merge(Editor& editor, GraphOperator& join, const std::vector<Part>& parts) 
     for (GraphOperator* cut : part.cuts) {
       if (!std::ranges::all_of(cut->outputs, [&](int32_t piece) {
             return unread.contains(piece) || editor.ReaderCount(piece) == 0;
-          }))
+          })) {
         break;
+      }
       if (DataInput(*cut) != part.whole) unread.insert(DataInput(*cut));
       Editor::MergeInto(join, *cut);
     }
@@ -198,8 +202,9 @@ int64_t MergeDepthwise(Editor& editor, const PassInputs& /*inputs*/) {
     if (join.code != Op::kConcatenation || !editor.IsPure(join) || join.inputs.size() < 2 ||
         editor.Output(join).shape.size() != 4 ||
         join.options.layout() != FindOptionsLayout(join.code) ||
-        join.options.GetInt("fused_activation_function") != 0)
+        join.options.GetInt("fused_activation_function") != 0) {
       continue;
+    }
     const std::vector<Part> parts = TraceParts(editor, join);
     if (parts.empty() || !IsCheaper(editor, join, parts)) continue;
     Merge(editor, join, parts);

@@ -47,8 +47,9 @@ struct Cost {
 };
 
 int64_t CountMacs(const Subgraph& subgraph, const GraphOperator& op) {
-  if (op.code != Op::kConv2d && op.code != Op::kDepthwiseConv2d && op.code != Op::kFullyConnected)
+  if (op.code != Op::kConv2d && op.code != Op::kDepthwiseConv2d && op.code != Op::kFullyConnected) {
     return 0;
+  }
   const GraphTensor& output = subgraph.tensors[op.outputs[0]];
   if (output.shape.empty() || output.elements() == 0) return 0;
   return output.elements() / output.shape.back() * subgraph.tensors[op.inputs[1]].elements();
@@ -86,15 +87,17 @@ class Optimizer {
     RemoveUnusedTensors(graph_);
     for (const Subgraph& subgraph : graph_.subgraphs) {
       auto& origins = report.origins.emplace_back();
-      for (const GraphOperator& op : subgraph.operators)
+      for (const GraphOperator& op : subgraph.operators) {
         std::ranges::sort(origins.emplace_back(op.origins));
+      }
     }
     std::vector<uint8_t> model = WriteGraph(graph_);
     HostOptions host = LoadWith();
     host.load.compiler_extensions = true;
     const LoadReport loaded = TryLoad(AsBytes(model), host);
-    if (!loaded.ok())
+    if (!loaded.ok()) {
       throw Error("the rewritten model does not load: " + DescribeErrors(loaded.errors));
+    }
     return model;
   }
 

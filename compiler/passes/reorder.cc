@@ -69,8 +69,9 @@ int64_t PeakOf(const Editor& editor, const Order& order) {
 // How many operators do not read the result of the one before.
 int64_t CountBreaks(const std::vector<Order>& predecessors, const Order& order) {
   int64_t breaks = 0;
-  for (size_t i = 1; i < order.size(); ++i)
+  for (size_t i = 1; i < order.size(); ++i) {
     breaks += std::ranges::binary_search(predecessors[order[i]], order[i - 1]) ? 0 : 1;
+  }
   return breaks;
 }
 
@@ -135,15 +136,17 @@ Order Hasten(const Editor& editor, const std::vector<Order>& predecessors, const
 
 int64_t Reorder(Editor& editor, const PassInputs& /*inputs*/) {
   // Variables are updated in place where their steps stay together, which saves more.
-  if (std::ranges::count(editor.operators(), Op::kAssignVariable, &GraphOperator::code) != 0)
+  if (std::ranges::count(editor.operators(), Op::kAssignVariable, &GraphOperator::code) != 0) {
     return 0;
+  }
   const std::vector<Order> predecessors = FindPredecessors(editor);
   Order given(predecessors.size());
   std::iota(given.begin(), given.end(), 0);
   std::vector<Order> candidates = {given, DepthFirst(editor, predecessors, false),
                                    DepthFirst(editor, predecessors, true)};
-  for (size_t i = 0, plain = candidates.size(); i < plain; ++i)
+  for (size_t i = 0, plain = candidates.size(); i < plain; ++i) {
     candidates.push_back(Hasten(editor, predecessors, candidates[i]));
+  }
   const Order& best = *std::ranges::min_element(candidates, {}, [&](const Order& order) {
     return std::pair(PeakOf(editor, order), CountBreaks(predecessors, order));
   });

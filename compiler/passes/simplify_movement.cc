@@ -24,8 +24,9 @@ bool KeepsBytes(const Editor& editor, const GraphOperator& op) {
   if (!editor.IsPure(op) || op.input(0) < 0 || op.outputs.size() != 1) return false;
   const GraphTensor& input = editor.Input(op);
   if (input.elements() == 0 || input.elements() != editor.Output(op).elements() ||
-      !editor.SameEncoding(op.inputs[0], op.outputs[0]))
+      !editor.SameEncoding(op.inputs[0], op.outputs[0])) {
     return false;
+  }
   // A shape that arrives as data is checked at each invocation, so its operator stays.
   for (size_t i = 1; i < op.inputs.size(); ++i) {
     if (op.inputs[i] >= 0 && !editor.IsPlainConstant(op.inputs[i])) return false;

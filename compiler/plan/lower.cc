@@ -207,8 +207,9 @@ class PlanBuilder {
     const auto rename = [](std::vector<PlanPort>& ports, Vector<int32_t> tensors,
                            NamedIndexView named) {
       for (uint32_t i = 0; i < tensors.size(); ++i) {
-        if (static_cast<uint32_t>(tensors[i]) == named.index())
+        if (static_cast<uint32_t>(tensors[i]) == named.index()) {
           ports[i].name = ToString(named.name());
+        }
       }
     };
     for (uint32_t s = 0; s < model.signature_count(); ++s) {

@@ -52,8 +52,9 @@ std::string DescribePeak(const Plan& plan) {
     for (size_t i = 0; i < std::min(live.size(), kMostListed); ++i) {
       text += fmt::format("\n{:>10} bytes  {}", live[i]->bytes, NameOf(*live[i]));
     }
-    if (live.size() > kMostListed)
+    if (live.size() > kMostListed) {
       text += fmt::format("\n{:>10} more buffers", live.size() - kMostListed);
+    }
   }
   const uint32_t state = plan.scratch_offset - plan.state_offset;
   return state > 0 ? text + fmt::format("\n{:>10} bytes  state", state) : text;

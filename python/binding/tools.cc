@@ -100,8 +100,7 @@ nb::tuple CallRun(const nb::bytes& model, const nb::dict& build, const nb::dict&
   for (const nb::handle label : nb::object(own["labels"])) {
     detail.labels.push_back(StringFrom(label));
   }
-  // Python puts arrays in place of the values, but "top_labels" comes only with them.
-  const Json json = ToJson(result, {.values = !detail.labels.empty(), .labels = detail.labels});
+  const Json json = ToJson(result, {.values = false, .labels = detail.labels});
   std::vector<std::string> warnings = result.warnings;
   for (const std::string& warning : UnusedLabels(result, detail)) warnings.push_back(warning);
   return nb::make_tuple(Answer(json, ToText(result, detail), warnings), outputs);
@@ -113,7 +112,11 @@ nb::tuple CallCompile(const nb::bytes& model, const nb::dict& build, const nb::d
   options.error_text = Flag(own, "error_text");
   options.layer_hooks = Flag(own, "layer_hooks");
   const auto code = WithoutGil([&, file = View(model)] { return Compile(file, options); });
-  if (const auto folder = String(own, "output")) WriteFiles(*folder, code.files);
+  if (const auto folder = String(own, "output")) {
+    if (const auto source = String(own, "source"))
+      ExpectDifferentFiles(*source, *folder, code.files);
+    WriteFiles(*folder, code.files);
+  }
   nb::dict files;
   for (const auto& [path, text] : code.files) files[Text(path)] = Text(text);
   return nb::make_tuple(files, code.arena_bytes, code.constant_bytes, Texts(code.warnings));

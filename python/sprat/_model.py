@@ -140,12 +140,17 @@ class Model:
         return f"<sprat.Model {self.path or 'from memory'}, {len(self.data):,} bytes>"
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"version": _PICKLE_VERSION, "data": self.data, "path": self.path}
+        return {
+            "version": _PICKLE_VERSION,
+            "data": self.data,
+            "path": self.path,
+            "labels": self._labels,
+        }
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
         check_pickle(saved, _PICKLE_VERSION, "model")
         Model.__init__(self, saved["data"])
-        self.path = saved["path"]
+        self.path, self._labels = saved["path"], saved["labels"]
 
     def _subgraph(self, index: int, fields: dict[str, Any]) -> Subgraph:
         tensors = tuple(Tensor(**tensor) for tensor in fields["tensors"])

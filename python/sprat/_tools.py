@@ -124,12 +124,10 @@ def compile(
     **build: Unpack[BuildOptions],
 ) -> Result:
     """C++ source for the model: "files" maps paths to text. Writes them to the folder `output`."""
-    own = given(
-        name=name, error_text=bool(error_text), layer_hooks=bool(layer_hooks), output=_path(output)
-    )
-    files, arena, constants, messages = _core.compile(
-        as_model(model).data, build_for(target, build), own
-    )
+    model = as_model(model)
+    own = given(name=name, error_text=bool(error_text), layer_hooks=bool(layer_hooks))
+    own |= given(output=_path(output), source=_path(model.path))
+    files, arena, constants, messages = _core.compile(model.data, build_for(target, build), own)
     warn(messages)
     return Result(
         {

@@ -272,6 +272,7 @@ def test_image_ranges_and_channels(sprat):
     assert read(sprat, identity((1, 8, 8, 3), "uint8"), grey_jpeg()) == [200] * 192
     assert "does not fit" in refusal(sprat, identity((1, 9), "uint8"), png(PIXELS))
     assert "damaged" in refusal(sprat, identity((2, 4, 3), "uint8"), png(PIXELS)[:50])
+    assert "cut short" in refusal(sprat, identity((2, 4, 3), "uint8"), bmp(PIXELS)[:-1])
 
 
 def test_resizing(sprat):

@@ -78,3 +78,14 @@ def test_a_file_that_is_no_recording_is_named(sprat):
     done = sprat.command("diff", path, path)
     assert done.returncode == 1
     assert "other.npz: not a recording" in done.stderr
+
+
+def test_an_invocation_that_waits_for_input_does_not_end_the_recording(sprat):
+    m = Model()
+    grid = {"scale": 1.0, "zero_point": 0}
+    x = m.input(np.ones((4, 1, 1, 1, 2), np.int8), sequence=True, **grid)
+    m.custom("CIRCULAR_BUFFER", [x], [m.output((1, 3, 1, 2), "int8", **grid)], {"cycles_max": 2})
+    path = sprat.folder / "run.npz"
+    done = sprat.command("record", *with_input(sprat, m), "-o", path)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert len(np.load(path)["op0/output_0"]) == 2

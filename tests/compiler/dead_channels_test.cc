@@ -54,8 +54,9 @@ TEST(DeadChannels, ConstantsPassThroughDepthwisePoolingAndFlattening) {
 TEST(DeadChannels, AFilterThatAlwaysSaturatesIsConstant) {
   ModelBuilder m;
   const int x = m.Conv(m.Input({DataType::kInt8, {1, 5, 5, 3}, Quantized(0.05F)}), {.filters = 8});
-  for (int filter = 0; filter < 4; ++filter)
+  for (int filter = 0; filter < 4; ++filter) {
     SetBias(m, x, filter, filter % 2 == 0 ? 1 << 30 : -(1 << 30));
+  }
   m.Output(m.Conv(x, {.filters = 3}));
   EXPECT_EQ(FirstLayerChannels(m), 4);
 }

@@ -78,8 +78,9 @@ TEST(Graph, SharedDataIsWrittenOnceAndAligned) {
   Model model;
   ASSERT_TRUE(model.Open(AsBytes(file)).ok());
   ASSERT_EQ(model.buffer_count(), 3U);
-  for (const uint32_t buffer : {1, 2})
+  for (const uint32_t buffer : {1, 2}) {
     EXPECT_EQ((model.buffer(buffer).data() - file.data()) % 16, 0);
+  }
 }
 
 TEST(Options, HaveDefaultsAndEnumNames) {

@@ -21,8 +21,9 @@ std::map<std::string, int> CompareRandomNetworks(const PassOptions& options, int
     SCOPED_TRACE(seed);
     ModelBuilder m(seed);
     AddRandomNetwork(m, 1 + seed % 9);
-    for (const PassResult& pass : OptimizeAndCompare(m, options).report.passes)
+    for (const PassResult& pass : OptimizeAndCompare(m, options).report.passes) {
       ++changed[pass.name];
+    }
   }
   return changed;
 }

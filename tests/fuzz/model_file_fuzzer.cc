@@ -44,8 +44,9 @@ std::string AsSource(std::string_view model, Random& random) {
 
 Outcome TestInput(Bytes input) {
   ModelFile file;
-  if (!Accepts([&] { file = ParseModelFile(std::string(AsText(input))); }))
+  if (!Accepts([&] { file = ParseModelFile(std::string(AsText(input))); })) {
     return Outcome::kRefused;
+  }
   Accepts([&] { ToText(ReadParameters(file.bytes())); });
   Accepts([&] { Rewrite(file.bytes()); });
   // The rest loads the model in as much memory as it asks for.

@@ -76,8 +76,9 @@ void UseRecordingIndex(std::string_view index) {
 void UseCostTable(std::string_view text) {
   const CostTable table = ParseCostTable(Json::Parse(text));
   table.CyclesOf({});
-  if (!Accepts([&] { ParseCostTable(ToJson(table)); }))
+  if (!Accepts([&] { ParseCostTable(ToJson(table)); })) {
     ReportFinding("a saved table does not open");
+  }
 }
 
 void UseProfileLog(std::string_view text) {

@@ -19,8 +19,9 @@ std::vector<DataType> TypesOf(const RegistryEntry& entry) {
   std::vector<DataType> types;
   const auto all = {kInt8, kFloat32, kInt16, kUint8, kInt32, kInt64, kBool, kUint32, kFloat16};
   for (const DataType type : all) {
-    if (text.find(" " + std::string(DataTypeName(type))) != std::string::npos)
+    if (text.find(" " + std::string(DataTypeName(type))) != std::string::npos) {
       types.push_back(type);
+    }
   }
   return types.empty() ? std::vector(all) : types;
 }
@@ -41,8 +42,9 @@ GraphTensor ResultOf(Draft& d, int x) {
   GraphTensor result = d.choices.OneIn(3) ? d.m.Like(x) : d.Describe(d.type, d.DimsOf(x));
   if (result.quantization.scales.empty() || d.choices.OneIn(8)) return result;
   const int lowest = RangeOf(d.type).min;
-  if (IsOneOf(d.op, {Op::kSoftmax, Op::kLogistic}))
+  if (IsOneOf(d.op, {Op::kSoftmax, Op::kLogistic})) {
     result.quantization = Quantized(0x1p-8F, lowest);
+  }
   if (d.op == Op::kLogSoftmax) result.quantization = Quantized(0x1p-4F, lowest + 255);
   if (IsOneOf(d.op, {Op::kTanh, Op::kL2Normalization})) {
     result.quantization = Quantized(0x1p-7F, lowest + 128);

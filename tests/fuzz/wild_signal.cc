@@ -81,8 +81,9 @@ Recipe RecipeFor(const std::string& name, Draft& d) {
   }
   if (name == "SignalRfft") return {{{d.type, {2, n}}}, {{d.type}}, {{"fft_length", fft}}};
   if (name == "SignalIrfft") return {{{d.type, {2, fft + 2}}}, {{d.type}}, {{"fft_length", fft}}};
-  if (name == "SignalOverlapAdd")
+  if (name == "SignalOverlapAdd") {
     return {{{d.type, {2, 3, n}}}, {{d.type}}, {{"frame_step", some}}};
+  }
   if (name == "SignalPCAN") {
     return {{energies, energies, {kInt16, {125}}}, {energies}, {{"snr_shift", bits}}};
   }

@@ -27,6 +27,8 @@ def test_a_c_array(digits, seven, tmp_path):
     source.write_text(f"const unsigned char g_model[] = {{{numbers}}};\n")
     assert sprat.Model(source).data == digits.read_bytes()
     assert sprat.Interpreter(source.read_bytes()).run(seven)[0].argmax() == 7
+    with pytest.raises(sprat.Error, match="also an input"):
+        sprat.compile(source, "host", tmp_path)
 
 
 @pytest.mark.parametrize(

@@ -236,6 +236,32 @@ TEST(OfflinePlan, IsHonoured) {
             (std::vector<float>{2, 0, 6, 0}));
 }
 
+// Each of `width` branches stays live until the sum reaches it.
+ModelBuilder WideSum(uint32_t seed, int width) {
+  ModelBuilder m(seed);
+  std::vector<int> branches = {m.Input(kFour)};
+  for (int i = 0; i < width; ++i) {
+    branches.push_back(m.Add(Op::kAdd, {branches.back(), m.RandomConstant(kFour)}, kFour));
+  }
+  int sum = branches[0];
+  for (const int branch : branches) sum = m.Add(Op::kAdd, {sum, branch}, kFour);
+  m.Output(sum);
+  return m;
+}
+
+TEST(OfflinePlan, MayPinAnyShareOfAnyNumberOfLiveTensors) {
+  for (uint32_t seed = 0; seed < 24; ++seed) {
+    ModelBuilder m = WideSum(seed, seed % 3 == 0 ? 300 : 12);
+    const Blobs expected = RunOnRandomInputs(m.Build(), seed);
+    std::vector<int32_t> words = {1, 1, static_cast<int32_t>(m.subgraph().tensors.size())};
+    for (int32_t i = 0; i < words[2]; ++i) {
+      words.push_back(m.random().OneIn(1 + static_cast<int>(seed % 4)) ? 16 * i : -1);
+    }
+    m.graph().SetMetadata(kOfflinePlanName, Blob::Of(words));
+    EXPECT_TRUE(RunOnRandomInputs(m.Build(), seed) == expected) << seed;
+  }
+}
+
 TEST(OfflinePlan, IsValidated) {
   const std::vector<int32_t> wrong[] = {
       {0, 8, 64}, {0, 16}, {0, -5, 32}, {0, 18, 64}, {0, INT32_MAX - 7, 64}};

@@ -19,8 +19,9 @@ Plan PlanAndCompare(const ModelBuilder& m, const CompileOptions& options, int in
   Random random(1);
   for (int turn = 0; turn < invocations; ++turn) {
     const Blobs inputs = RandomInputs(*reference, random);
-    for (size_t i = 0; i < inputs.size(); ++i)
+    for (size_t i = 0; i < inputs.size(); ++i) {
       std::ranges::copy(inputs[i].bytes(), runner.input(i).begin());
+    }
     runner.Invoke();
     const Blobs expected = InvokeWith(*reference, inputs);
     for (size_t i = 0; i < expected.size(); ++i) {

@@ -34,8 +34,9 @@ std::vector<uint8_t> Random::Data(DataType type, size_t bytes) {
   } else if (type == DataType::kInt64) {
     for (size_t i = 0; i < bytes / 8; ++i) StoreUnaligned<int64_t>(data.data(), i, Int(-100, 100));
   } else {
-    for (uint8_t& byte : data)
+    for (uint8_t& byte : data) {
       byte = static_cast<uint8_t>(Int(0, type == DataType::kBool ? 1 : 255));
+    }
   }
   return data;
 }

@@ -24,8 +24,9 @@ class NetworkMaker {
                   {random_.Int(1, 2), random_.Int(3, 8), random_.Int(3, 8), random_.Int(1, 6)},
                   Quantized(0.05F, random_.Int(-20, 20))})};
     images_.push_back(Conv(images_[0], random_.Int(5, 14)));
-    for (int i = 0; i < layers; ++i)
+    for (int i = 0; i < layers; ++i) {
       images_.push_back(Layer(random_.OneIn(5) ? AnyImage() : images_.back()));
+    }
     m_.Output(Head(images_.back()));
     if (random_.OneIn(3)) m_.Output(Head(AnyImage()));
   }
@@ -55,8 +56,9 @@ class NetworkMaker {
     const int odds = random_.Pick({2, 3, 100});
     for (int filter = 0; filter < Channels(output); ++filter) {
       if (random_.OneIn(odds)) ZeroFilter(m_, output, filter);
-      if (has_bias && random_.OneIn(8))
+      if (has_bias && random_.OneIn(8)) {
         SetBias(m_, output, filter, random_.Pick({-(1 << 30), -300000, 300000, 1 << 30}));
+      }
     }
     for (int channel = 0; channel < Channels(input); ++channel) {
       if (random_.OneIn(odds + 2)) ZeroInputChannel(m_, output, channel);

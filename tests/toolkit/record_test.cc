@@ -40,8 +40,9 @@ struct FaultParams {
 
 Code FlipOneBit(Step step) {
   const auto& params = step.params<FaultParams>();
-  if ((*step.Out<uint32_t>(params.runs))++ >= params.first_faulty_run)
+  if ((*step.Out<uint32_t>(params.runs))++ >= params.first_faulty_run) {
     step.Out(params.output)[17] ^= 0x40;
+  }
   return Code::kOk;
 }
 
@@ -122,6 +123,7 @@ std::string StreamWithKeys() {
   Random random(1);
   for (int32_t i = 0; i < 3; ++i) {
     recorder.AddKey("label", 10 + i);
+    recorder.AddRealKey("gain", 0.5F);
     recorder.set_enabled(i != 1);
     InvokeWith(*interpreter, RandomInputs(*interpreter, random));
   }
@@ -134,6 +136,7 @@ TEST(Recorder, TakesKeysAndPauses) {
   EXPECT_EQ(recording.layers[3].times, (std::vector<int64_t>{3, 7}));
   EXPECT_EQ(recording.keys.at("label").shape, Dims{3});
   EXPECT_EQ(recording.keys.at("label").At(2), 12);
+  EXPECT_EQ(recording.keys.at("gain").At(2), 0.5);
   EXPECT_TRUE(warnings.empty());
 }
 

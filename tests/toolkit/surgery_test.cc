@@ -27,11 +27,13 @@ Extracted ExtractRange(const std::vector<uint8_t>& model, int begin, int end) {
 // Takes the inputs from `values` and adds the outputs, by name.
 void InvokeByName(Interpreter& interpreter, NamedValues& values) {
   Blobs inputs;
-  for (int i = 0; i < interpreter.input_count(); ++i)
+  for (int i = 0; i < interpreter.input_count(); ++i) {
     inputs.push_back(values.at(ToString(interpreter.input(i).name)));
+  }
   const Blobs outputs = InvokeWith(interpreter, inputs);
-  for (int i = 0; i < interpreter.output_count(); ++i)
+  for (int i = 0; i < interpreter.output_count(); ++i) {
     values[ToString(interpreter.output(i).name)] = outputs[i];
+  }
 }
 
 void ExpectHalvesGiveTheWhole(const std::vector<uint8_t>& model, int cut) {
@@ -47,8 +49,9 @@ void ExpectHalvesGiveTheWhole(const std::vector<uint8_t>& model, int cut) {
     InvokeByName(*first, values);
     InvokeByName(*second, values);
     const Blobs expected = InvokeWith(*whole, inputs);
-    for (int i = 0; i < whole->output_count(); ++i)
+    for (int i = 0; i < whole->output_count(); ++i) {
       EXPECT_TRUE(values.at(ToString(whole->output(i).name)) == expected[i]) << "cut at " << cut;
+    }
   }
 }
 
@@ -66,8 +69,9 @@ TEST(Extract, EachHalfTakesItsVariablesAndTheirFirstValues) {
   const GraphTensor value{DataType::kFloat32, {3}};
   ModelBuilder m;
   const int init = m.AddSubgraph();
-  for (const char* name : {"a", "b"})
+  for (const char* name : {"a", "b"}) {
     m.AssignVariable(m.VariableHandle(name), m.RandomConstant(value));
+  }
   m.SelectSubgraph(0);
   m.AddOperator(Op::kCallOnce, {}, {}, {{"init_subgraph_index", init}});
   const int handles[] = {m.VariableHandle("a"), m.VariableHandle("b")};
@@ -118,15 +122,17 @@ TEST(Cluster, FindsTheLeastSquaredError) {
     };
     double least = 1e9;
     for (size_t a = 1; a < values.size(); ++a) {
-      for (size_t b = a + 1; b < values.size(); ++b)
+      for (size_t b = a + 1; b < values.size(); ++b) {
         least = std::min(least,
                          error_of_run(0, a) + error_of_run(a, b) + error_of_run(b, values.size()));
+      }
     }
     std::vector<double> clustered = values;
     Cluster(clustered, 3);
     double error = 0;
-    for (size_t i = 0; i < values.size(); ++i)
+    for (size_t i = 0; i < values.size(); ++i) {
       error += (values[i] - clustered[i]) * (values[i] - clustered[i]);
+    }
     EXPECT_NEAR(error, least, 1e-6);
   }
 }
@@ -144,8 +150,9 @@ TEST(Parameters, EveryTypeSurvivesTheFile) {
        "g:uint32=4294967295", "h=-5000000000", "i=18446744073709551615", "j=0.1", "k:float64=0.1",
        "l=some text", R"(m=["x", ""])", "n=[1, -2]", "o=[1, 2.5]", "p:binary=00ff"},
       parameters);
-  for (size_t i = 0; i < parameters.size(); ++i)
+  for (size_t i = 0; i < parameters.size(); ++i) {
     EXPECT_EQ(static_cast<size_t>(parameters[i].type), i + 1);
+  }
   EXPECT_TRUE(ReadParameters(AsBytes(model)) == parameters);
 }
 

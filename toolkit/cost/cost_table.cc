@@ -81,8 +81,9 @@ CostTable ParseCostTable(const Json& json) {
   CostTable table;
   ForEachMember(json, [&](const std::string& key, const Json& value) {
     if (key == "version") {
-      if (value.number() != kVersion)
+      if (value.number() != kVersion) {
         throw Error(fmt::format("this Sprat reads only {}", kVersion));
+      }
     } else if (key == "name") {
       table.name = value.text();
     } else if (key == "general") {

@@ -125,8 +125,9 @@ Formula FitFormula(const Names& names, const Samples& samples) {
       column.push_back(sum / sample->cycles * Importance(*sample));
     }
     const size_t witnesses = column.size() - std::ranges::count(column, 0.0);
-    if (witnesses < std::min(kLeastWitnesses, samples.size()) || !seen.insert(column).second)
+    if (witnesses < std::min(kLeastWitnesses, samples.size()) || !seen.insert(column).second) {
       continue;
+    }
     terms.push_back(term);
     columns.push_back(std::move(column));
   }
@@ -198,10 +199,12 @@ Formula Scaled(Formula formula, double factor) {
 
 std::vector<CostSample> SamplesOf(const Profile& profile) {
   const PlannedModel& planned = profile.planned;
-  if (planned.has_control_flow)
+  if (planned.has_control_flow) {
     throw Error("a table cannot be fitted to a model with loops or branches");
-  if (profile.in_ticks)
+  }
+  if (profile.in_ticks) {
     throw Error("the log counts a timer's ticks; give --clock to turn them into cycles");
+  }
   std::vector<CostSample> samples;
   for (size_t i = 0; i < planned.layers.size(); ++i) {
     samples.push_back({planned.layers[i].calls, profile.layers[i].cycles});

@@ -80,8 +80,9 @@ Ports LoadedPorts(const Interpreter& interpreter) {
 std::string Describe(const PortInfo& port) {
   std::string text =
       fmt::format("{}: {} {}", Printable(port.name), DataTypeName(port.type), ToString(port.shape));
-  if (port.quantized())
+  if (port.quantized()) {
     text += fmt::format(", scale {}, zero point {}", port.scale, port.zero_point);
+  }
   return text;
 }
 

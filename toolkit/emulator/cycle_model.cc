@@ -70,8 +70,9 @@ int PipelinedLoads(const Timings& timings, Instructions run) {
   int cycles = OneAtATime(timings, run);
   for (size_t i = 0; i < run.size(); ++i) {
     const bool follows_load = i > 0 && run[i - 1].kind == kLoad;
-    if (run[i].kind == kLoad && follows_load && (run[i - 1].writes & run[i].addresses) == 0)
+    if (run[i].kind == kLoad && follows_load && (run[i - 1].writes & run[i].addresses) == 0) {
       --cycles;
+    }
     if (run[i].kind == kStore && !follows_load && run[i].register_offset) ++cycles;
   }
   return cycles;

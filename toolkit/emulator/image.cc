@@ -53,8 +53,9 @@ void Image::ReadSection(const std::string& line) {
   int index = 0;
   std::string name;
   MemoryRange range;
-  if (!(std::istringstream(line) >> index >> name >> std::hex >> range.bytes >> range.origin))
+  if (!(std::istringstream(line) >> index >> name >> std::hex >> range.bytes >> range.origin)) {
     return;
+  }
   const auto has = [&line](const char* flag) { return line.find(flag) != std::string::npos; };
   if (name == ".board") board_ = range;
   if (name.starts_with(".board") || !has("ALLOC")) return;

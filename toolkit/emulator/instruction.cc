@@ -123,8 +123,9 @@ Instruction ParseArmInstruction(std::string_view mnemonic, std::string_view oper
   const auto* family = std::ranges::find_if(
       kArmFamilies, [mnemonic](const Family& entry) { return mnemonic.starts_with(entry.prefix); });
   if (family != std::end(kArmFamilies)) instruction.kind = family->kind;
-  if (instruction.kind == kListTransfer)
+  if (instruction.kind == kListTransfer) {
     instruction.words = WordsIn(RegistersIn(From(operands, '{')));
+  }
 
   const std::vector<Register> address = RegistersIn(From(operands, '['));
   instruction.addresses = CoreSet(address);
@@ -133,8 +134,9 @@ Instruction ParseArmInstruction(std::string_view mnemonic, std::string_view oper
   if (!registers.empty() && !StartsWith(mnemonic, {"st", "cm", "tst", "teq", "push", "bx", "cb"})) {
     instruction.writes = CoreBit(registers[0]);
   }
-  if (!address.empty() && Contains(operands, {"]!", "],"}))
+  if (!address.empty() && Contains(operands, {"]!", "],"})) {
     instruction.writes |= CoreBit(address[0]);
+  }
   return instruction;
 }
 

@@ -164,8 +164,9 @@ Dataset OpenFolders(const fs::path& root, const std::vector<PortInfo>& inputs, i
   if (folders.empty()) throw Error("it has no folder for each class");
   Dataset dataset{.labels = options.labels};
   const std::vector<int32_t> truths = ClassesOf(folders, classes, dataset);
-  for (size_t i = 0; i < folders.size(); ++i)
+  for (size_t i = 0; i < folders.size(); ++i) {
     AddFiles(root / folders[i], truths[i], dataset.samples);
+  }
   if (dataset.samples.empty()) throw Error("its folders hold no files");
   dataset.load = [samples = dataset.samples, inputs, input = options.input](size_t sample,
                                                                             Warnings& warnings) {

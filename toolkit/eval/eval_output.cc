@@ -66,8 +66,9 @@ TextTable Matrix(const Confusion& confusion, bool with_shares) {
   TextTable table(std::move(columns));
   for (const auto& [truth, counts] : confusion.classes) {
     std::vector<std::string> row = {counts.label};
-    for (const auto& other : confusion.classes)
+    for (const auto& other : confusion.classes) {
       row.push_back(Grouped(confusion.At(truth, other.first)));
+    }
     if (with_shares) {
       row.push_back(Share(counts.correct, counts.samples));
       row.push_back(Share(counts.correct, counts.predicted));

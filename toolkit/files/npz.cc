@@ -44,12 +44,14 @@ class Archive {
     std::string contents;
     char block[1 << 14];
     while (const int64_t got = zip_fread(file.get(), block, sizeof(block))) {
-      if (got < 0)
+      if (got < 0) {
         throw Error(fmt::format("member '{}' is damaged: {}", Printable(name),
                                 zip_file_strerror(file.get())));
+      }
       unpacked_ += got;
-      if (unpacked_ > kMaxFileBytes)
+      if (unpacked_ > kMaxFileBytes) {
         throw Error(fmt::format("it unpacks to more than {} bytes", kMaxFileBytes));
+      }
       contents.append(block, got);
     }
     return {name, std::move(contents)};
@@ -69,8 +71,9 @@ class Archive {
     Expect(zip_close(zip_.get()) == 0);
     static_cast<void>(zip_.release());  // Closing freed it.
     zip_stat_t status;
-    if (zip_source_stat(source_.get(), &status) != 0 || zip_source_open(source_.get()) != 0)
+    if (zip_source_stat(source_.get(), &status) != 0 || zip_source_open(source_.get()) != 0) {
       throw Error("cannot make the .npz file");
+    }
     std::string contents(status.size, '\0');
     zip_source_read(source_.get(), contents.data(), contents.size());
     zip_source_close(source_.get());
@@ -109,8 +112,9 @@ Npz ParseNpz(std::string_view contents) {
 
 std::string FormatNpz(const Npz& npz) {
   std::map<std::string, std::string> members = npz.others;
-  for (const auto& [name, array] : npz.arrays)
+  for (const auto& [name, array] : npz.arrays) {
     members[name + std::string(kSuffix)] = FormatNpy(array);
+  }
   Archive archive({}, ZIP_TRUNCATE);
   for (const auto& [name, contents] : members) archive.Add(name, contents);
   return archive.Finish();

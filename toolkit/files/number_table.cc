@@ -138,8 +138,9 @@ void KeepColumns(std::vector<TableLine>& lines, const PortInfo& port, const Inpu
   assumed.decimal = options.decimal.value_or(DecimalMark::kPoint);
   const char separator = FindSeparator({&rows[rows.size() / 2], 1}, port, assumed);
   std::vector<size_t> positions;
-  for (const Column& column : options.columns)
+  for (const Column& column : options.columns) {
     positions.push_back(PositionOf(column, lines, separator));
+  }
   const size_t needed = std::ranges::max(positions) + 1;
   for (TableLine& line : lines) {
     const std::vector<std::string_view> cells = Cells(line.text, separator);

@@ -90,6 +90,21 @@ std::string ToPlanes(const std::string& pixels, size_t channels) {
                           Printable(reason != nullptr ? reason : "no reason given")));
 }
 
+// The decoder would take a BMP's missing rows for black. Its header has been checked.
+void ExpectAllRows(std::string_view bmp, Size size) {
+  constexpr size_t kRowsOffsetAt = 10;
+  constexpr size_t kHeaderBytesAt = 14;
+  constexpr size_t kShortestFile = 30;
+  if (bmp.size() >= kShortestFile) {
+    const bool old_header = LoadUnaligned<uint32_t>(&bmp[kHeaderBytesAt]) == 12;
+    const int64_t pixel_bits = LoadUnaligned<uint16_t>(&bmp[old_header ? 24 : 28]);
+    const int64_t rows = LoadUnaligned<uint32_t>(&bmp[kRowsOffsetAt]);
+    if (pixel_bits > 0 && rows + size.pixels() * pixel_bits / 8 <= std::ssize(bmp)) return;
+  }
+  throw Error(fmt::format("the file is cut short: {} bytes cannot hold {}x{} pixels", bmp.size(),
+                          size.width, size.height));
+}
+
 }  // namespace
 
 bool IsPicture(std::string_view contents) {
@@ -110,6 +125,7 @@ Array ParsePicture(std::string_view contents, const PortInfo& port, const InputO
     throw Error(fmt::format("an image must have 1 to {} pixels, not {}x{}", kMaxPixels, size.width,
                             size.height));
   }
+  if (contents.starts_with("BM")) ExpectAllRows(contents, size);
   const Layout layout = LayoutOf(port, size);
   const std::unique_ptr<uint8_t, void (*)(void*)> decoded(
       stbi_load_from_memory(bytes, length, &size.width, &size.height, nullptr, layout.channels),

@@ -163,8 +163,9 @@ Array ParseWav(std::string_view contents, const PortInfo& port, const InputOptio
   const Array samples = FromReal(ArrayOf(sound.samples), port, warnings);
   const int64_t width = ElementBytes(port.type) * sound.channels;
   Array result{port.type, ShapeFor(frames * Product(port.shape), port)};
-  for (int64_t i = 0; i < frames; ++i)
+  for (int64_t i = 0; i < frames; ++i) {
     result.data.append(samples.data, i * hop * width, frame * width);
+  }
   return result;
 }
 

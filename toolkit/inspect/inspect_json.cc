@@ -56,8 +56,9 @@ Json OperatorJson(const SubgraphDescription& subgraph, uint32_t index) {
 // The tensors that were chosen, and those that the chosen operators refer to.
 std::vector<bool> ShownTensors(const Inspection& inspection, const SubgraphDescription& subgraph) {
   std::vector<bool> shown(subgraph.tensors.size(), !inspection.is_detail());
-  for (const uint32_t index : inspection.tensors.value_or(std::vector<uint32_t>()))
+  for (const uint32_t index : inspection.tensors.value_or(std::vector<uint32_t>())) {
     shown[index] = true;
+  }
   for (const uint32_t index : inspection.operators.value_or(std::vector<uint32_t>())) {
     for (const auto* list :
          {&subgraph.operators[index].inputs, &subgraph.operators[index].outputs}) {

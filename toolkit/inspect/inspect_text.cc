@@ -173,8 +173,9 @@ std::string ToText(const Inspection& inspection) {
 std::string ToCsv(const Inspection& inspection) {
   const ModelDescription& model = inspection.model;
   const auto chosen = static_cast<int32_t>(inspection.subgraph.value_or(0));
-  if (inspection.tensors)
+  if (inspection.tensors) {
     return ChosenTensors(model.subgraphs[chosen], *inspection.tensors).ToCsv();
+  }
   TextTable table = OperatorTable();
   if (inspection.operators) {
     for (const uint32_t op : *inspection.operators) {

@@ -44,8 +44,9 @@ std::string ShapesText(const SubgraphDescription& subgraph, const std::vector<in
       shapes.push_back(ShapeText(tensor.shape));
     }
   }
-  if (shapes.size() > kMostShown)
+  if (shapes.size() > kMostShown) {
     return fmt::format("{} and {} more", shapes[0], shapes.size() - 1);
+  }
   return fmt::format("{}", fmt::join(shapes, ", "));
 }
 

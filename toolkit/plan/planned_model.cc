@@ -88,8 +88,9 @@ class LayerGatherer {
     PlannedLayer& layer = layers_[place];
     layer.live_bytes = std::max(layer.live_bytes, live_bytes);
     for (const PlanUse& use : step.uses) {
-      if (plan_.buffers[use.buffer].kind == PlanBuffer::Kind::kConstant)
+      if (plan_.buffers[use.buffer].kind == PlanBuffer::Kind::kConstant) {
         layer.constant_bytes += use.bytes;
+      }
     }
     return layer;
   }
@@ -104,8 +105,9 @@ class LayerGatherer {
                        ShapesText(subgraph, subgraph.operators[operators.back()].outputs),
                        BriefOptions(main, subgraph)};
     for (const int32_t index : operators) {
-      if (covered_.emplace(in_subgraph, index).second)
+      if (covered_.emplace(in_subgraph, index).second) {
         layer.arithmetic += subgraph.operators[index].arithmetic;
+      }
     }
     return layer;
   }
@@ -117,8 +119,9 @@ class LayerGatherer {
     for (const int32_t subgraph : subgraphs) {
       const std::vector<OperatorDescription>& operators = model_.subgraphs[subgraph].operators;
       for (int32_t i = 0; i < std::ssize(operators); ++i) {
-        if (!covered_.contains({subgraph, i}))
+        if (!covered_.contains({subgraph, i})) {
           layers_[{subgraph, i}] = Describe(subgraph, {i}, operators[i]);
+        }
       }
     }
   }

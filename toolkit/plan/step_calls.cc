@@ -142,8 +142,9 @@ BandShape ShapeOf(const StreamStage& stage, const StreamSchedule::Band& band) {
 std::vector<KernelCall> BandCalls(const PlanStep& member, const StreamStage& stage, StepSizer sizer,
                                   const std::map<BandShape, int>& bands) {
   double read = 0;
-  for (int i = 0; i < stage.input_count; ++i)
+  for (int i = 0; i < stage.input_count; ++i) {
     read += 1.0 * stage.inputs[i].row_bytes * stage.input_rows;
+  }
   sizer.UseWholeTensors(read, 1.0 * stage.row_bytes * stage.rows);
   std::vector<KernelCall> calls;
   for (const auto& [shape, times] : bands) {

@@ -104,8 +104,9 @@ Profile Predict(PlannedModel planned, const CostTable& costs) {
     }
   }
   profile.overhead.cycles = costs.CyclesOf(profile.planned.dispatch);
-  for (const KernelCall& stream : profile.planned.streams)
+  for (const KernelCall& stream : profile.planned.streams) {
     profile.overhead.cycles += costs.CyclesOf(stream);
+  }
   profile.partial = profile.planned.has_control_flow;
   SumUp(profile);
   return profile;

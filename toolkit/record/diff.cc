@@ -31,8 +31,9 @@ bool IsComparable(const RecordedTensor& tensor) {
 Layers ComparableLayers(const Recording& recording) {
   Layers layers;
   for (const RecordedLayer& layer : recording.layers) {
-    if (!layer.times.empty() && !layer.outputs.empty() && IsComparable(layer.outputs[0]))
+    if (!layer.times.empty() && !layer.outputs.empty() && IsComparable(layer.outputs[0])) {
       layers.push_back(&layer);
+    }
   }
   return layers;
 }
@@ -46,8 +47,9 @@ std::map<std::string, size_t> ByName(const Layers& layers) {
   std::map<std::string, size_t> positions;
   std::set<std::string> repeated = {""};
   for (size_t i = 0; i < layers.size(); ++i) {
-    if (!positions.emplace(layers[i]->outputs[0].name, i).second)
+    if (!positions.emplace(layers[i]->outputs[0].name, i).second) {
       repeated.insert(layers[i]->outputs[0].name);
+    }
   }
   for (const std::string& name : repeated) positions.erase(name);
   return positions;
@@ -113,24 +115,28 @@ double RealAt(const RecordedTensor& tensor, int64_t i) {
 
 std::optional<double> SaturatedShare(const RecordedTensor& tensor) {
   const DataType type = tensor.values.type;
-  if (type != DataType::kInt8 && type != DataType::kUint8 && type != DataType::kInt16)
+  if (type != DataType::kInt8 && type != DataType::kUint8 && type != DataType::kInt16) {
     return std::nullopt;
+  }
   int64_t saturated = 0;
   const int64_t count = tensor.values.elements();
   for (int64_t i = 0; i < count; ++i) {
     const double value = tensor.values.At(i);
-    if ((value == RangeOf(type).min || value == RangeOf(type).max) && value != tensor.zero_point)
+    if ((value == RangeOf(type).min || value == RangeOf(type).max) && value != tensor.zero_point) {
       ++saturated;
+    }
   }
   return static_cast<double>(saturated) / static_cast<double>(count);
 }
 
 bool Diverges(const RecordedTensor& a, const RecordedTensor& b, int64_t run, const Errors& errors,
               const DiffOptions& options) {
-  if (IsFloat(a.values.type) && IsFloat(b.values.type))
+  if (IsFloat(a.values.type) && IsFloat(b.values.type)) {
     return errors.largest > options.tolerance * errors.magnitude;
-  if (a.values.type != b.values.type || a.scale != b.scale || a.zero_point != b.zero_point)
+  }
+  if (a.values.type != b.values.type || a.scale != b.scale || a.zero_point != b.zero_point) {
     return errors.snr_db() < options.min_snr_db;
+  }
   // By bytes, since a double does not hold every 64-bit integer.
   const size_t bytes = RunLength(a) * ElementBytes(a.values.type);
   return a.values.data.compare(run * bytes, bytes, b.values.data, run * bytes, bytes) != 0;
@@ -153,8 +159,9 @@ LayerDiff CompareLayers(const RecordedLayer& first, const RecordedLayer& second,
         errors.Add(expected, actual);
         total.Add(expected, actual);
       }
-      if (Diverges(a, b, run, errors, options))
+      if (Diverges(a, b, run, errors, options)) {
         diff.diverging_run = std::min(diff.diverging_run.value_or(run), run);
+      }
     }
   }
   diff.compared = total.count;
@@ -218,9 +225,10 @@ Diff Compare(const Recording& first, const Recording& second, const DiffOptions&
         "layers without a partner were not compared: {} of the first side's and {} of the second's",
         layers.size() - paired, others.size() - paired));
   }
-  if (uneven)
+  if (uneven) {
     diff.warnings.emplace_back(
         "some layers ran more often on one side; the runs that both have were compared");
+  }
   return diff;
 }
 

@@ -60,8 +60,9 @@ Array Convert(const Array& from, const PortInfo& source, const PortInfo& port) {
   Warnings saturated;  // The comparison reports that for each layer.
   if (from.type == DataType::kFloat32) return FromReal(from, port, saturated);
   std::vector<double> values(from.elements());
-  for (int64_t i = 0; i < from.elements(); ++i)
+  for (int64_t i = 0; i < from.elements(); ++i) {
     values[i] = (from.At(i) - source.zero_point) * source.scale;
+  }
   Array real = ArrayOf(values);
   real.shape = from.shape;
   return FromReal(real, port, saturated);
@@ -74,8 +75,9 @@ Recording Record(Bytes model, const std::vector<Array>& inputs, RecordOptions op
   CompileOptions& build = options.build;
   const Feed feed(inputs, StoredPorts(model, build.signature), build.input_shapes);
   build.input_shapes = feed.input_shapes();
-  if (options.resolver != nullptr && build.target != Target::kHost)
+  if (options.resolver != nullptr && build.target != Target::kHost) {
     throw Error("a resolver can be given for the host alone");
+  }
 
   Stream stream;
   Recorder recorder(Stream::Append, &stream);
@@ -94,9 +96,10 @@ Recording Record(Bytes model, const std::vector<Array>& inputs, RecordOptions op
         {build.target, std::move(code), LoadedPorts(*interpreter), feed, options.timeout_seconds});
     stream.bytes = std::move(device.execution.files["recording.bin"]);
   }
-  if (stream.full)
+  if (stream.full) {
     throw Error(
         fmt::format("the recording would pass {} bytes; give fewer invocations", kMaxFileBytes));
+  }
   return ParseRecordingStream(stream.bytes, warnings);
 }
 

@@ -68,8 +68,9 @@ const Json& Member(const Json& object, const char* key) {
 template <typename T>
 T Whole(const Json& json) {
   const auto* value = std::get_if<int64_t>(&json.value());
-  if (value == nullptr || !std::in_range<T>(*value))
+  if (value == nullptr || !std::in_range<T>(*value)) {
     throw Error(fmt::format("{} has a number out of range", kIndexName));
+  }
   return static_cast<T>(*value);
 }
 
@@ -107,8 +108,9 @@ RecordedLayer ReadLayer(const Json& entry, Npz& npz) {
                       Whole<int32_t>(Member(entry, "index")), Member(entry, "op").text()};
   const std::string folder = FolderOf(layer);
   for (const Json& kernel : Member(entry, "kernels").list()) layer.kernels.push_back(kernel.text());
-  for (const Json& time : Member(entry, "times").list())
+  for (const Json& time : Member(entry, "times").list()) {
     layer.times.push_back(Whole<int64_t>(time));
+  }
   for (const auto& [name, array] : TakeArrays(npz, folder + "parameters/")) {
     for (int64_t i = 0; i < array.elements(); ++i) layer.parameters[name].push_back(array.At(i));
   }
@@ -119,8 +121,9 @@ RecordedLayer ReadLayer(const Json& entry, Npz& npz) {
 
 RecordedBuffer ReadBuffer(const Json& entry) {
   const auto* kind = std::ranges::find(kBufferKinds, Member(entry, "kind").text());
-  if (kind == std::end(kBufferKinds))
+  if (kind == std::end(kBufferKinds)) {
     throw Error(fmt::format("{} has an unknown kind of buffer", kIndexName));
+  }
   return {static_cast<BufferKind>(kind - kBufferKinds), AddressOf(entry),
           Whole<uint32_t>(Member(entry, "bytes")), Whole<uint32_t>(Member(entry, "first")),
           Whole<uint32_t>(Member(entry, "last"))};
@@ -141,8 +144,9 @@ std::string FormatRecording(const Recording& recording) {
                                           {"last", buffer.last}}),
         buffer.address);
   }
-  for (const auto& [key, values] : recording.keys)
+  for (const auto& [key, values] : recording.keys) {
     npz.arrays[std::string(kKeyPrefix) + Printable(key)] = values;
+  }
   npz.others[kIndexName] =
       Json(Json::Object{{"version", kVersion}, {"layers", layers}, {"buffers", buffers}}).Dump();
   return FormatNpz(npz);
@@ -155,18 +159,21 @@ bool IsRecording(std::string_view contents) {
 Recording ParseRecording(std::string_view contents, std::vector<std::string>& warnings) {
   if (!IsNpz(contents)) return ParseRecordingStream(contents, warnings);
   Npz npz = ParseNpz(contents);
-  if (!npz.others.contains(kIndexName))
+  if (!npz.others.contains(kIndexName)) {
     throw Error(fmt::format("not a recording: it has no {}", kIndexName));
+  }
   const Json index = Json::Parse(npz.others[kIndexName]);
   if (const int version = Whole<int>(Member(index, "version")); version != kVersion) {
     throw Error(fmt::format("the recording has version {}; this Sprat reads version {}", version,
                             kVersion));
   }
   Recording recording{.keys = TakeArrays(npz, kKeyPrefix)};
-  for (const Json& entry : Member(index, "layers").list())
+  for (const Json& entry : Member(index, "layers").list()) {
     recording.layers.push_back(ReadLayer(entry, npz));
-  for (const Json& entry : Member(index, "buffers").list())
+  }
+  for (const Json& entry : Member(index, "buffers").list()) {
     recording.buffers.push_back(ReadBuffer(entry));
+  }
   return recording;
 }
 

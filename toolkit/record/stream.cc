@@ -52,8 +52,9 @@ class StreamParser {
       case Kind::kOperator:
         return ReadOperator(body);
       case Kind::kKernel:
-        if (std::ranges::count(Described().kernels, body) == 0)
+        if (std::ranges::count(Described().kernels, body) == 0) {
           Described().kernels.emplace_back(body);
+        }
         return;
       case Kind::kParameter: {
         const double value = Take<recording::ParameterRecord>(body).value;

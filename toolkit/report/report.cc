@@ -23,8 +23,9 @@ Json GraphJson(const SubgraphDescription& subgraph, int32_t index) {
     }
     for (const int32_t tensor : outputs) {
       // Edges from variables' handles would tangle the picture.
-      if (tensor >= 0 && subgraph.tensors[tensor].type != DataType::kResource)
+      if (tensor >= 0 && subgraph.tensors[tensor].type != DataType::kResource) {
         producers[tensor] = std::ssize(nodes);
+      }
     }
     nodes.push_back(node.Set("from", std::move(sources)));
   };
@@ -50,8 +51,9 @@ Json GraphJson(const SubgraphDescription& subgraph, int32_t index) {
 Json VerdictJson(const CheckResult& check) {
   Json verdict = ToJson(check);
   const std::optional<CostTable> costs = BuiltInCostTable(check.target);
-  if (check.planned && costs)
+  if (check.planned && costs) {
     verdict.Set("predicted_cycles", Predict(*check.planned, *costs).total.cycles);
+  }
   return verdict;
 }
 
@@ -85,8 +87,9 @@ Json ReportData(Bytes model, const ReportOptions& options) {
                            {"ram_limit", options.limits.ram_bytes},
                            {"flash_limit", options.limits.flash_bytes}};
   Json::List graphs;
-  for (int32_t i = 0; i < std::ssize(description.subgraphs); ++i)
+  for (int32_t i = 0; i < std::ssize(description.subgraphs); ++i) {
     graphs.push_back(GraphJson(description.subgraphs[i], i));
+  }
   data.Set("graphs", std::move(graphs));
 
   Json::List verdicts;
@@ -96,8 +99,9 @@ Json ReportData(Bytes model, const ReportOptions& options) {
     if (!BoardFor(target).emulated() && target != options.build.target) continue;
     const CheckResult check = CheckModel(model, description, check_options);
     verdicts.push_back(VerdictJson(check));
-    if (target == options.build.target && check.planned)
+    if (target == options.build.target && check.planned) {
       AddBuild(model, *check.planned, options, data);
+    }
   }
   data.Set("verdicts", std::move(verdicts));
   return data;
@@ -106,11 +110,13 @@ Json ReportData(Bytes model, const ReportOptions& options) {
 std::string RenderReport(const Json& data) {
   // Without a '<', no name can end the element that holds the data.
   std::string safe_data;
-  for (const char c : data.Dump(/*indent=*/false))
+  for (const char c : data.Dump(/*indent=*/false)) {
     safe_data += c == '<' ? "\\u003c" : std::string(1, c);
+  }
   std::string script;
-  for (const char* name : {"dom.js", "graph.js", "charts.js", "tables.js", "page.js"})
+  for (const char* name : {"dom.js", "graph.js", "charts.js", "tables.js", "page.js"}) {
     script += Asset(name);
+  }
 
   std::string page(Asset("page.html"));
   const auto fill = [&page](std::string_view mark, std::string_view text) {

@@ -120,8 +120,9 @@ DeviceResult RunOnDevice(DeviceJob job) {
 
 Footprint MeasureFootprint(Bytes model, CompileOptions build) {
   const Board& board = BoardFor(build.target);
-  if (!board.emulated())
+  if (!board.emulated()) {
     throw Error(fmt::format("{} names no processor to build for", TargetName(build.target)));
+  }
   build.name = "model";
   FileSet sources = Compile(model, build).files;
   AddEmbeddedFile(kHarness, sources);

@@ -42,6 +42,12 @@ Json ValueJson(const Array& array, int64_t index) {
   }
 }
 
+Json ValuesJson(const Array& array) {
+  Json::List values;
+  for (int64_t i = 0; i < array.elements(); ++i) values.push_back(ValueJson(array, i));
+  return values;
+}
+
 bool HasLabels(const PortInfo& port, const RunDetail& detail) {
   return !detail.labels.empty() && Product(port.shape) == std::ssize(detail.labels);
 }
@@ -162,15 +168,13 @@ Json ToJson(const RunResult& result, const RunDetail& detail) {
   for (size_t i = 0; i < result.outputs.size(); ++i) {
     Json& output = outputs.emplace_back(ToJson(result.ports.outputs[i]));
     output.Set("shape", Json::ListOf(result.outputs[i].shape));
-    if (!detail.values) continue;
     const Array array = AsReal(result.outputs[i]);
-    Json::List values;
-    for (int64_t j = 0; j < array.elements(); ++j) values.push_back(ValueJson(array, j));
-    output.Set("values", std::move(values));
+    if (detail.values) output.Set("values", ValuesJson(array));
     if (!HasLabels(result.ports.outputs[i], detail)) continue;
     Json::List labels;
-    for (int64_t j = 0; j < result.invocations; ++j)
+    for (int64_t j = 0; j < result.invocations; ++j) {
       labels.emplace_back(TopLabel(array, j, detail));
+    }
     output.Set("top_labels", std::move(labels));
   }
   Json json = Json::Object{{"target", TargetName(result.target)},
@@ -184,8 +188,9 @@ Json ToJson(const RunResult& result, const RunDetail& detail) {
 
 std::string ToText(const RunResult& result, const RunDetail& detail) {
   std::string text;
-  for (size_t i = 0; detail.values && i < result.outputs.size(); ++i)
+  for (size_t i = 0; detail.values && i < result.outputs.size(); ++i) {
     text += OutputText(result, i, detail);
+  }
   if (result.cost) {
     if (!text.empty()) text += '\n';
     text += CostText(result, *result.cost) + FunctionsText(*result.cost, detail.functions);

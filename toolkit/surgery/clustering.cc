@@ -100,8 +100,9 @@ void Cluster(std::vector<double>& values, size_t count) {
                     (boundaries[end].count - boundaries[start].count));
     start = end;
   }
-  for (double& value : values)
+  for (double& value : values) {
     value = means[std::ranges::lower_bound(limits, value) - limits.begin()];
+  }
 }
 
 }  // namespace sprat

@@ -104,8 +104,9 @@ Blob ClusterWeights(const GraphTensor& tensor, uint32_t bits, CompressedTensor& 
     for (int64_t i = 0; i < channels.length(); ++i) values[i] = before.At(channels.Element(c, i));
     const std::vector<double> exact = values;
     const bool finite = std::ranges::all_of(values, [](double v) { return std::isfinite(v); });
-    if (finite && std::set<double>(values.begin(), values.end()).size() > size_t{1} << bits)
+    if (finite && std::set<double>(values.begin(), values.end()).size() > size_t{1} << bits) {
       Cluster(values, size_t{1} << bits);
+    }
     const double scale =
         real || tensor.quantization.scales.empty() ? 1 : tensor.quantization.scale(c);
     for (int64_t i = 0; i < channels.length(); ++i) {
@@ -146,8 +147,9 @@ bool Palettize(GraphTensor& tensor) {
   }
   std::vector<uint8_t> values(tables.size() * stride * width);
   for (size_t c = 0; c < tables.size(); ++c) {
-    for (const auto& [value, index] : tables[c])
+    for (const auto& [value, index] : tables[c]) {
       std::memcpy(&values[(c * stride + index) * width], &value, width);
+    }
   }
   tensor.data = Blob(std::move(packed));
   tensor.palette = Palette{bits, Blob(std::move(values))};
@@ -156,8 +158,9 @@ bool Palettize(GraphTensor& tensor) {
 
 std::optional<CompressedTensor> CompressTensor(GraphTensor& tensor, std::optional<uint32_t> bits) {
   if (!tensor.constant() || tensor.palette || std::ranges::count(kTypes, tensor.type) == 0 ||
-      std::ssize(tensor.data) != tensor.bytes() || !Channels::Supports(tensor))
+      std::ssize(tensor.data) != tensor.bytes() || !Channels::Supports(tensor)) {
     return std::nullopt;
+  }
   CompressedTensor report{.name = tensor.name, .bytes_before = tensor.bytes()};
   GraphTensor packed = tensor;
   if (bits && tensor.type != DataType::kInt64) packed.data = ClusterWeights(tensor, *bits, report);
@@ -175,8 +178,9 @@ void CheckOptions(const Graph& graph, const CompressOptions& options) {
   }
   const int64_t count = std::ssize(graph.subgraphs[0].operators);
   for (const uint32_t op : options.operators) {
-    if (op >= count)
+    if (op >= count) {
       throw Error(fmt::format("there is no operator {}; the model has {}", op, count));
+    }
   }
 }
 
@@ -213,8 +217,9 @@ Compressed Compress(Bytes model, const CompressOptions& options) {
     std::vector<GraphTensor>& tensors = graph.subgraphs[s].tensors;
     const std::vector<Use> uses = FindUses(graph.subgraphs[s], chosen.empty() ? nullptr : &chosen);
     for (int32_t i = 0; i < std::ssize(tensors); ++i) {
-      if (uses[i] == Use::kNone || uses[i] == Use::kPlain || sharers[tensors[i].data.data()] > 1)
+      if (uses[i] == Use::kNone || uses[i] == Use::kPlain || sharers[tensors[i].data.data()] > 1) {
         continue;
+      }
       auto report =
           CompressTensor(tensors[i], uses[i] == Use::kWeights ? options.bits : std::nullopt);
       if (!report) continue;
@@ -223,8 +228,9 @@ Compressed Compress(Bytes model, const CompressOptions& options) {
       result.tensors.push_back(*report);
     }
     // TFLite Micro refuses an empty list for a subgraph that comes before a compressed one.
-    if (std::ranges::none_of(tensors, [](const GraphTensor& t) { return t.palette.has_value(); }))
+    if (std::ranges::none_of(tensors, [](const GraphTensor& t) { return t.palette.has_value(); })) {
       break;
+    }
   }
   result.model =
       result.tensors.empty() ? std::vector(model.begin(), model.end()) : WriteGraph(graph);

@@ -112,11 +112,13 @@ class Cut {
     std::vector<int32_t> chain = {write};
     for (int32_t value = whole_.operators[write].input(1); value >= 0;) {
       const GraphOperator* producer = editor_.Producer(value);
-      if (fixed_[value] || (producer != nullptr && chosen_[producer->origins[0]] == side))
+      if (fixed_[value] || (producer != nullptr && chosen_[producer->origins[0]] == side)) {
         return chain;
+      }
       if (producer == nullptr || editor_.ReaderCount(value) != 1 ||
-          producer->origins[0] >= chain.back())
+          producer->origins[0] >= chain.back()) {
         break;
+      }
       const auto varies = [&](int32_t t) { return t >= 0 && !fixed_[t]; };
       if (std::ranges::count_if(producer->inputs, varies) != 1) break;
       chain.push_back(producer->origins[0]);
@@ -158,8 +160,10 @@ class Cut {
     bool uses_resources = false;
     for (size_t i = chosen_.size(); i-- > 0;) {
       const GraphOperator& op = whole_.operators[i];
-      if (std::ranges::any_of(op.outputs, [&](int32_t t) { return fixed_[t] && IsRead(t, true); }))
+      if (std::ranges::any_of(op.outputs,
+                              [&](int32_t t) { return fixed_[t] && IsRead(t, true); })) {
         chosen_[i] = true;
+      }
       const bool calls = std::ranges::any_of(op.options.fields(), &OptionField::is_subgraph);
       uses_resources = uses_resources || (chosen_[i] && (calls || op.code == Op::kVarHandle));
       if (op.code == Op::kCallOnce && uses_resources) chosen_[i] = true;
@@ -168,8 +172,9 @@ class Cut {
 
   std::vector<int32_t> InOrderOfWriting() const {
     std::vector<int32_t> tensors = whole_.inputs;
-    for (const GraphOperator& op : whole_.operators)
+    for (const GraphOperator& op : whole_.operators) {
       tensors.insert(tensors.end(), op.outputs.begin(), op.outputs.end());
+    }
     std::set<int32_t> seen;
     std::erase_if(tensors, [&](int32_t t) { return !seen.insert(t).second; });
     return tensors;
@@ -229,8 +234,9 @@ GraphSignature SignatureFor(const Subgraph& part, const GraphSignature& old) {
 void NamePorts(Subgraph& part) {
   for (const auto* ports : {&part.inputs, &part.outputs}) {
     for (const int32_t tensor : *ports) {
-      if (part.tensors[tensor].name.empty())
+      if (part.tensors[tensor].name.empty()) {
         part.tensors[tensor].name = fmt::format("tensor_{}", tensor);
+      }
     }
   }
 }
@@ -245,8 +251,9 @@ Extracted Extract(Bytes model, const ExtractOptions& options) {
   }
   Subgraph& source = whole.subgraphs[options.subgraph];
   for (const GraphOperator& op : source.operators) {
-    if (std::ranges::count(op.outputs, -1) != 0)
+    if (std::ranges::count(op.outputs, -1) != 0) {
       throw Error(fmt::format("operator {} has an absent output", op.origins[0]));
+    }
   }
   const SubgraphFacts facts =
       TryLoad(model, {}).ok() ? GatherLoadFacts(model, {})[options.subgraph] : SubgraphFacts();
@@ -255,22 +262,26 @@ Extracted Extract(Bytes model, const ExtractOptions& options) {
   const Cut cut(source, facts, options.operators);
   Graph part{
       .description = whole.description, .subgraphs = {cut.Part()}, .metadata = whole.metadata};
-  if (part.subgraphs[0].outputs.empty())
+  if (part.subgraphs[0].outputs.empty()) {
     throw Error("those operators give no tensor that could be an output");
+  }
   NamePorts(part.subgraphs[0]);
   const auto signature = std::ranges::find(whole.signatures, static_cast<int32_t>(options.subgraph),
                                            &GraphSignature::subgraph);
-  if (signature != whole.signatures.end())
+  if (signature != whole.signatures.end()) {
     part.signatures = {SignatureFor(part.subgraphs[0], *signature)};
+  }
   CarrySubgraphs(whole, part);
   RemoveUnusedTensors(part);
 
   Extracted result{.model = WriteGraph(part), .warnings = cut.Warnings()};
-  for (const GraphOperator& op : part.subgraphs[0].operators)
+  for (const GraphOperator& op : part.subgraphs[0].operators) {
     result.operators.push_back(op.origins[0]);
-  if (!facts.known)
+  }
+  if (!facts.known) {
     result.warnings.emplace_back(
         "the subgraph's shapes could not be inferred, so the new inputs have their stored shapes");
+  }
   return result;
 }
 

@@ -55,8 +55,9 @@ Parsed ParseList(std::string_view text) {
       } else {
         const bool whole = std::holds_alternative<int64_t>(item.value());
         if ((std::is_integral_v<T> && !whole) || item.number() < std::numeric_limits<T>::lowest() ||
-            item.number() > std::numeric_limits<T>::max())
+            item.number() > std::numeric_limits<T>::max()) {
           return std::nullopt;
+        }
         items.push_back(static_cast<T>(item.number()));
       }
     }
@@ -124,8 +125,9 @@ Json ValueToJson(const ModelParameter& parameter) {
       return std::get<std::string>(value);
     case kBinary: {
       std::string hex;
-      for (const char byte : std::get<std::string>(value))
+      for (const char byte : std::get<std::string>(value)) {
         hex += fmt::format("{:02x}", static_cast<uint8_t>(byte));
+      }
       return hex;
     }
     case kTextList:
@@ -151,8 +153,9 @@ std::string ValueToText(const ModelParameter& parameter) {
 
 TextTable ToTable(const ModelParameters& parameters) {
   TextTable table({{"Key"}, {"Type"}, {"Value"}});
-  for (const ModelParameter& parameter : parameters)
+  for (const ModelParameter& parameter : parameters) {
     table.Add({parameter.key, RowOf(parameter.type).name, ValueToText(parameter)});
+  }
   return table;
 }
 

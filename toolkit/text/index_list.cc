@@ -11,8 +11,9 @@
 namespace sprat {
 
 std::vector<uint32_t> ParseIndexList(std::string_view text, size_t count, std::string_view noun) {
-  if (text == "all")
+  if (text == "all") {
     return count == 0 ? std::vector<uint32_t>() : ParseIndexList("0-", count, noun);
+  }
   const auto malformed = [&] {
     return Error(fmt::format("'{}' is not a list of {}s, such as 3-7,9", Printable(text), noun));
   };

@@ -53,8 +53,9 @@ Goal ParseGoal(std::string_view name) {
 
 std::string TargetNames() {
   std::string names = TargetName(Target{});
-  for (int i = 1; i < kTargetCount; ++i)
+  for (int i = 1; i < kTargetCount; ++i) {
     names.append(", ").append(TargetName(static_cast<Target>(i)));
+  }
   return names;
 }
 

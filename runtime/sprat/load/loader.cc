@@ -287,8 +287,9 @@ SPRAT_COLD bool Loader::CheckOperands(OpContext& op) {
     if (inputs[i] >= 0 && !Fetch(op.subgraph(), inputs[i])) return false;
   }
   for (uint32_t i = 0; i < outputs.size(); ++i) {
-    if (outputs[i] < 0)
+    if (outputs[i] < 0) {
       return op.Invalid(SPRAT_TEXT("output {} is absent"), static_cast<int32_t>(i));
+    }
     if (!Claim(op.subgraph(), outputs[i])) return false;
   }
   return true;
