@@ -13,7 +13,7 @@ const Resolver* ChainedBy(const Registration& entry) {
 
 // Visits `resolver` and its fallbacks in the order in which they are asked, until `visit` is true.
 template <typename Visit>
-bool AnyResolver(const Resolver& resolver, Visit& visit) {
+SPRAT_COLD bool AnyResolver(const Resolver& resolver, Visit& visit) {
   if (visit(resolver)) return true;
   for (const Registration& entry : resolver.registrations()) {
     const Resolver* chained = ChainedBy(entry);

@@ -1,5 +1,7 @@
 #include "sprat/base/data_type.h"
 
+#include "sprat/base/config.h"
+
 namespace sprat {
 
 uint32_t ElementBits(DataType type) {
@@ -19,21 +21,14 @@ const char* DataTypeName(DataType type) {
   return index < sizeof(kNames) / sizeof(kNames[0]) ? kNames[index] : "unknown";
 }
 
-IntRange RangeOf(DataType type) {
-  switch (type) {
-    case DataType::kInt4:
-      return {-8, 7};
-    case DataType::kInt8:
-      return {INT8_MIN, INT8_MAX};
-    case DataType::kUint8:
-      return {0, UINT8_MAX};
-    case DataType::kInt16:
-      return {INT16_MIN, INT16_MAX};
-    case DataType::kUint16:
-      return {0, UINT16_MAX};
-    default:
-      return {INT32_MIN, INT32_MAX};
-  }
+SPRAT_COLD IntRange RangeOf(DataType type) {
+  const bool is_unsigned = type == DataType::kUint8 || type == DataType::kUint16;
+  const bool is_signed =
+      type == DataType::kInt4 || type == DataType::kInt8 || type == DataType::kInt16;
+  if (!is_signed && !is_unsigned) return {INT32_MIN, INT32_MAX};
+  const int32_t values = int32_t{1} << ElementBits(type);
+  const int32_t lowest = is_signed ? -values / 2 : 0;
+  return {lowest, lowest + values - 1};
 }
 
 }  // namespace sprat
