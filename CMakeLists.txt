@@ -30,6 +30,7 @@ add_subdirectory(runtime)
 add_subdirectory(compat)
 
 if(SPRAT_BUILD_TOOLS)
+  include(cmake/unity.cmake)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
   add_subdirectory(compiler)
   add_subdirectory(toolkit)

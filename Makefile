@@ -34,7 +34,7 @@ bench: all
 
 lint: all
 	@scripts/setup lint python
-	@$(ADD_MODULE)
+	@$(ADD_MODULE) -B build/tidy -DSPRAT_UNITY=ON
 	scripts/lint
 
 # The pages that are generated from the code.

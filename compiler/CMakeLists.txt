@@ -24,3 +24,4 @@ target_compile_features(sprat_compiler PUBLIC cxx_std_20)
 # Designated initializers leave the other members at their defaults on purpose.
 target_compile_options(sprat_compiler PUBLIC -Wno-missing-field-initializers)
 target_link_libraries(sprat_compiler PUBLIC sprat::runtime fmt::fmt)
+sprat_unite_folders(sprat_compiler)

@@ -10,13 +10,16 @@ file(GLOB sources CONFIGURE_DEPENDS binding/*.cc)
 nanobind_add_module(sprat_python NB_SUPPRESS_WARNINGS NOMINSIZE ${sources})
 target_compile_definitions(sprat_python PRIVATE SPRAT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(sprat_python PRIVATE sprat_toolkit)
+sprat_unite_folders(sprat_python)
 
 set(package "${CMAKE_CURRENT_BINARY_DIR}/sprat")
 set_target_properties(sprat_python PROPERTIES OUTPUT_NAME _core
                       LIBRARY_OUTPUT_DIRECTORY "${package}")
 
 if(SKBUILD)
-  install(TARGETS sprat_python LIBRARY DESTINATION sprat COMPONENT python)
+  
+sprat_unite_folders(_core)
+install(TARGETS sprat_python LIBRARY DESTINATION sprat COMPONENT python)
   install(TARGETS sprat RUNTIME DESTINATION "${SKBUILD_SCRIPTS_DIR}" COMPONENT python)
 else()
   # With these links, the tests import the package from the build folder.

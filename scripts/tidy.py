@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -9,11 +10,19 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
+# Configured with SPRAT_UNITY. A folder takes little longer than one file's standard headers do.
+UNITED = BUILD / "tidy"
 
 
-def built_files() -> set[Path]:
-    commands = json.loads((BUILD / "compile_commands.json").read_text())
-    return {Path(command["file"]).resolve() for command in commands}
+def units_of(build: Path) -> dict[Path, Path]:
+    """For each source that the build compiles, the file that the compiler is given."""
+    units: dict[Path, Path] = {}
+    for command in json.loads((build / "compile_commands.json").read_text()):
+        unit = Path(command["file"]).resolve()
+        is_united = unit.parent.name == "Unity"
+        sources = re.findall('#include "(.*)"', unit.read_text()) if is_united else [unit]
+        units |= {Path(source).resolve(): unit for source in sources}
+    return units
 
 
 def outside_flags(file: Path) -> list[str]:
@@ -42,23 +51,25 @@ def generate_headers() -> None:
 def main() -> int:
     tracked = subprocess.check_output(["git", "ls-files", "*.c", "*.cc"], cwd=ROOT, text=True)
     files = [(ROOT / name).resolve() for name in sys.argv[1:] or tracked.splitlines()]
-    built = built_files()
+    build = BUILD if sys.argv[1:] else UNITED
+    units = units_of(build)
+    built = set(units.values())
     generate_headers()
 
-    def passes(file: Path) -> bool:
+    def passes(unit: Path) -> bool:
         # CMake leaves out the flag for GCC's default standard, and Clang's is older.
-        default = ["--extra-arg-before=-std=gnu++17"] if file.suffix == ".cc" else []
-        flags = [*default, "-p", str(BUILD)] if file in built else outside_flags(file)
+        default = ["--extra-arg-before=-std=gnu++17"] if unit.suffix != ".c" else []
+        flags = [*default, "-p", str(build)] if unit in built else outside_flags(unit)
         run = subprocess.run(
-            ["clang-tidy", "--quiet", file, *flags], capture_output=True, text=True
+            ["clang-tidy", "--quiet", unit, *flags], capture_output=True, text=True
         )
         if run.returncode:
             print(run.stdout or run.stderr, flush=True)
         return run.returncode == 0
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        failures = list(pool.map(passes, files)).count(False)
-    print(f"clang-tidy: {len(files)} files, {failures} with findings")
+        failures = list(pool.map(passes, sorted({units.get(f, f) for f in files}))).count(False)
+    print(f"clang-tidy: {len(files)} files, {failures} units with findings")
     return 1 if failures else 0
 
 

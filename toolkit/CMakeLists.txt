@@ -11,3 +11,4 @@ add_library(sprat_toolkit STATIC ${sources})
 target_link_libraries(sprat_toolkit PUBLIC sprat_compiler Threads::Threads
                       PRIVATE nlohmann_json::nlohmann_json PkgConfig::xxhash PkgConfig::zip
                               PkgConfig::media)
+sprat_unite_folders(sprat_toolkit)

@@ -113,8 +113,9 @@ nb::tuple CallCompile(const nb::bytes& model, const nb::dict& build, const nb::d
   options.layer_hooks = Flag(own, "layer_hooks");
   const auto code = WithoutGil([&, file = View(model)] { return Compile(file, options); });
   if (const auto folder = String(own, "output")) {
-    if (const auto source = String(own, "source"))
+    if (const auto source = String(own, "source")) {
       ExpectDifferentFiles(*source, *folder, code.files);
+    }
     WriteFiles(*folder, code.files);
   }
   nb::dict files;

@@ -5,6 +5,10 @@ option(SPRAT_LIBFUZZER "Link the fuzz targets with libFuzzer, which needs Clang"
 add_library(sprat_fuzz STATIC choices.cc distort.cc trial.cc wild_control.cc
             wild_graph.cc wild_layers.cc wild_movement.cc wild_signal.cc)
 target_link_libraries(sprat_fuzz PUBLIC sprat_test_support)
+if(NOT SPRAT_LIBFUZZER)
+  target_compile_options(sprat_fuzz PUBLIC -O0)
+endif()
+sprat_unite_folders(sprat_fuzz)
 
 add_library(sprat_fuzz_driver OBJECT driver.cc)
 target_link_libraries(sprat_fuzz_driver PUBLIC sprat_fuzz)

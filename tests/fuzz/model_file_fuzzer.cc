@@ -1,13 +1,18 @@
 // Reads any bytes as the tools read a model file: as C source, with a zip of labels, and with
-// stored parameters. Then describes the model, and rewrites it, which has to lose nothing.
+// stored parameters. Then gives the model to each tool. A rewrite has to lose nothing.
 #include <fmt/format.h>
 
 #include "compiler/error.h"
 #include "tests/fuzz/target.h"
 #include "tests/fuzz/wild_graph.h"
+#include "toolkit/data/random_input.h"
 #include "toolkit/files/model_file.h"
 #include "toolkit/files/npz.h"
 #include "toolkit/inspect/inspect.h"
+#include "toolkit/profile/profile.h"
+#include "toolkit/record/record.h"
+#include "toolkit/report/report.h"
+#include "toolkit/run/run_output.h"
 #include "toolkit/surgery/compress.h"
 #include "toolkit/surgery/extract.h"
 #include "toolkit/surgery/parameter_text.h"
@@ -21,6 +26,28 @@ void Describe(Bytes model) {
     const Inspection inspection = Inspect(model, options);
     ToText(inspection);
     ToJson(inspection).Dump();
+  }
+}
+
+// These plan the model, which is slow, so an input gets one of them.
+void Analyze(Bytes model, bool runs) {
+  const size_t hash = std::hash<std::string_view>()(AsText(model));
+  const CompileOptions build = {.target = TrialOptionsFrom(hash).target,
+                                .interpreter = (hash >> 16) % 4 == 0,
+                                .max_loop_iterations = kFuzzLoopTurns};
+  const size_t tool = (hash >> 20) % 16;
+  if (tool == 0) {
+    RenderReport(ReportData(model, {.build = build}));
+  } else if (tool < 4) {
+    ToText(CheckModel(model, {.build = build, .limits = {.ram_bytes = 64}}));
+  } else if (tool < 8) {
+    ToText(ProfileModel(model, {.build = build}));
+  } else if (tool < 12 && runs) {
+    const std::vector<Array> inputs = RandomInputs(StoredPorts(model).inputs, 0);
+    const CompileOptions on_host = {.max_loop_iterations = kFuzzLoopTurns};
+    ToText(Run(model, inputs, {.build = on_host}));
+    std::vector<std::string> warnings;
+    ToText(Record(model, inputs, {.build = on_host}, warnings));
   }
 }
 
@@ -50,7 +77,9 @@ Outcome TestInput(Bytes input) {
   Accepts([&] { ToText(ReadParameters(file.bytes())); });
   Accepts([&] { Rewrite(file.bytes()); });
   // The rest loads the model in as much memory as it asks for.
-  if (RunTrial(file.bytes(), {}).outcome == Outcome::kTooLong) return Outcome::kTooLong;
+  const Outcome trial = RunTrial(file.bytes(), {}).outcome;
+  if (trial == Outcome::kTooLong) return trial;
+  Accepts([&] { Analyze(file.bytes(), trial != Outcome::kRefused); });
   Accepts([&] { Describe(file.bytes()); });
   Accepts([&] { Extract(file.bytes(), {.operators = {0}}); });
   Accepts([&] { Compress(file.bytes(), {.bits = 2}); });

@@ -10,13 +10,13 @@ namespace {
 
 using enum DataType;
 
-struct Recipe {
+struct SignalRecipe {
   std::vector<GraphTensor> inputs;
   std::vector<GraphTensor> outputs;
   std::vector<std::pair<const char*, double>> options;
 };
 
-Recipe Detection(Draft& d, int anchors) {
+SignalRecipe Detection(Draft& d, int anchors) {
   Choices& c = d.choices;
   const int classes = c.Int(1, 4);
   const auto any = [&](int low, int high) { return static_cast<double>(c.Int(low, high)); };
@@ -36,7 +36,7 @@ Recipe Detection(Draft& d, int anchors) {
            {"use_regular_nms", any(0, 1)}}};
 }
 
-Recipe RecipeFor(const std::string& name, Draft& d) {
+SignalRecipe RecipeFor(const std::string& name, Draft& d) {
   const int n = d.Dim();
   const int fft = 2 << d.choices.Int(0, 6);
   const double some = d.choices.Int(1, 4);
@@ -99,7 +99,7 @@ Recipe RecipeFor(const std::string& name, Draft& d) {
   return {{{kInt16, {2, n}}, samples}, {samples}, {{"shift", bits}}};
 }
 
-Blob OptionsOf(const Recipe& recipe, Choices& c) {
+Blob OptionsOf(const SignalRecipe& recipe, Choices& c) {
   flexbuffers::Builder builder;
   const size_t start = builder.StartMap();
   for (const auto& [key, value] : recipe.options) {
@@ -120,7 +120,7 @@ Blob OptionsOf(const Recipe& recipe, Choices& c) {
 bool AddWildSignal(Draft& d) {
   if (d.op != Op::kCustom) return false;
   const std::string name = d.entry->registration.custom_name;
-  const Recipe recipe = RecipeFor(name, d);
+  const SignalRecipe recipe = RecipeFor(name, d);
   Sizes inputs;
   for (const GraphTensor& input : recipe.inputs) {
     inputs.push_back(input.constant() ? d.m.AddTensor(input) : d.Value(input));

@@ -55,6 +55,10 @@ double Array::At(int64_t element) const {
   }
 }
 
+bool IsFloat(DataType type) {
+  return type == DataType::kFloat16 || type == DataType::kFloat32 || type == DataType::kFloat64;
+}
+
 int64_t Product(const Dims& dims) {
   int64_t product = 1;
   for (const int64_t dimension : dims) {

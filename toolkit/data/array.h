@@ -24,6 +24,9 @@ struct Array {
   std::string data;
 };
 
+// Whether Array::At gives it as a floating-point number.
+bool IsFloat(DataType type);
+
 int64_t Product(const Dims& dims);
 Dims ToDims(const Shape& shape);
 // Throws if a tensor cannot have this shape.

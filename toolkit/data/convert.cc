@@ -15,10 +15,6 @@ namespace {
 
 constexpr int64_t kSaturatedPercentToWarn = 1;
 
-bool IsFloat(DataType type) {
-  return type == DataType::kFloat16 || type == DataType::kFloat32 || type == DataType::kFloat64;
-}
-
 template <typename T>
 void Append(T value, Array& array) {
   array.data.append(reinterpret_cast<const char*>(&value), sizeof(value));

@@ -14,8 +14,6 @@
 namespace sprat {
 namespace {
 
-constexpr size_t kNone = std::string_view::npos;
-
 bool IsWordCharacter(unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '.'; }
 bool IsHex(std::string_view token) { return token.starts_with("0x") || token.starts_with("0X"); }
 
@@ -69,7 +67,7 @@ class Lexer {
 std::optional<double> LiteralValue(std::string_view token) {
   if (!IsDigit(token[0]) && token[0] != '.') return std::nullopt;
   token = token.substr(0, token.find_last_not_of(IsHex(token) ? "uUlL" : "uUlLfF") + 1);
-  if (!token.starts_with('0') || token.find_first_not_of("01234567") != kNone) {
+  if (!token.starts_with('0') || token.find_first_not_of("01234567") != std::string_view::npos) {
     return ToNumber(token);
   }
   uint32_t octal = 0;
@@ -90,7 +88,7 @@ void AppendString(std::string_view literal, std::vector<double>& values) {
         at = std::from_chars(at, at + std::min<ptrdiff_t>(3, end - at), value, 8).ptr;
       } else {
         const size_t letter = kLetters.find(*at);
-        value = static_cast<uint8_t>(letter == kNone ? *at : kControls[letter]);
+        value = static_cast<uint8_t>(letter == std::string_view::npos ? *at : kControls[letter]);
         ++at;
       }
     }

@@ -9,9 +9,6 @@
 #include <set>
 
 #include "compiler/error.h"
-#include "toolkit/text/names.h"
-#include "toolkit/text/quantity.h"
-#include "toolkit/text/text_table.h"
 
 namespace sprat {
 namespace {
@@ -19,10 +16,6 @@ namespace {
 using Layers = std::vector<const RecordedLayer*>;
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
-
-bool IsFloat(DataType type) {
-  return type == DataType::kFloat16 || type == DataType::kFloat32 || type == DataType::kFloat64;
-}
 
 bool IsComparable(const RecordedTensor& tensor) {
   return tensor.has_values() && tensor.values.type != DataType::kComplex64;
@@ -172,31 +165,6 @@ LayerDiff CompareLayers(const RecordedLayer& first, const RecordedLayer& second,
   return diff;
 }
 
-std::string Labels(const LayerDiff& layer) {
-  return layer.labels[0] == layer.labels[1] ? layer.labels[0]
-                                            : layer.labels[0] + "/" + layer.labels[1];
-}
-
-TextTable ToTable(const Diff& diff) {
-  const auto share = [](std::optional<double> value) { return value ? Percent(*value, 1) : ""; };
-  TextTable table({{"Layer", true},
-                   {"Operator"},
-                   {"Differing", true},
-                   {"Largest error", true},
-                   {"SNR (dB)", true},
-                   {"Saturated A", true},
-                   {"Saturated B", true},
-                   {"Verdict"}});
-  for (const LayerDiff& layer : diff.layers) {
-    const char* verdict = layer.differing == 0 ? "equal" : "close";
-    table.Add({Labels(layer), layer.op, Grouped(layer.differing),
-               fmt::format("{:.3g}", layer.largest_error),
-               layer.snr_db ? fmt::format("{:.1f}", *layer.snr_db) : "", share(layer.saturated[0]),
-               share(layer.saturated[1]), layer.diverging_run ? "diverges" : verdict});
-  }
-  return table;
-}
-
 }  // namespace
 
 Diff Compare(const Recording& first, const Recording& second, const DiffOptions& options) {
@@ -230,36 +198,6 @@ Diff Compare(const Recording& first, const Recording& second, const DiffOptions&
         "some layers ran more often on one side; the runs that both have were compared");
   }
   return diff;
-}
-
-Json ToJson(const Diff& diff) {
-  Json::List layers;
-  for (const LayerDiff& layer : diff.layers) {
-    layers.emplace_back(Json::Object{{"layers", Json::ListOf(layer.labels)},
-                                     {"op", layer.op},
-                                     {"name", layer.name},
-                                     {"compared", layer.compared},
-                                     {"differing", layer.differing},
-                                     {"largest_error", layer.largest_error},
-                                     {"snr_db", layer.snr_db},
-                                     {"saturated", Json::ListOf(layer.saturated)},
-                                     {"diverging_run", layer.diverging_run}});
-  }
-  return Json::Object{{"first_divergence", diff.first ? layers[*diff.first] : Json()},
-                      {"layers", layers},
-                      {"warnings", Json::ListOf(diff.warnings)}};
-}
-
-std::string ToCsv(const Diff& diff) { return ToTable(diff).ToCsv(); }
-
-std::string ToText(const Diff& diff) {
-  const std::string table = ToTable(diff).ToText();
-  if (!diff.first) return table + "\nNo layer diverges.\n";
-  const LayerDiff& layer = diff.layers[*diff.first];
-  return table +
-         fmt::format("\nThe first to diverge is layer {} ({}, output '{}'), in its run {}.\n",
-                     Labels(layer), Printable(layer.op), Printable(layer.name),
-                     layer.diverging_run.value_or(0));
 }
 
 }  // namespace sprat

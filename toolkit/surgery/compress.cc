@@ -22,8 +22,8 @@ namespace {
 // About what a table's buffer, its alignment and its metadata entry add to the file.
 constexpr int64_t kOverheadBytes = 64;
 
-constexpr DataType kTypes[] = {DataType::kFloat32, DataType::kInt8,  DataType::kInt16,
-                               DataType::kInt32,   DataType::kInt64, DataType::kBool};
+constexpr DataType kCompressibleTypes[] = {DataType::kFloat32, DataType::kInt8,  DataType::kInt16,
+                                           DataType::kInt32,   DataType::kInt64, DataType::kBool};
 
 // Ordered so that the larger of two uses is the one that allows less.
 enum class Use : uint8_t { kNone, kWeights, kExact, kPlain };
@@ -157,7 +157,8 @@ bool Palettize(GraphTensor& tensor) {
 }
 
 std::optional<CompressedTensor> CompressTensor(GraphTensor& tensor, std::optional<uint32_t> bits) {
-  if (!tensor.constant() || tensor.palette || std::ranges::count(kTypes, tensor.type) == 0 ||
+  if (!tensor.constant() || tensor.palette ||
+      std::ranges::count(kCompressibleTypes, tensor.type) == 0 ||
       std::ssize(tensor.data) != tensor.bytes() || !Channels::Supports(tensor)) {
     return std::nullopt;
   }

@@ -15,7 +15,7 @@
 namespace sprat {
 namespace {
 
-constexpr int kPollMilliseconds = 100;
+constexpr int kWaitMilliseconds = 100;
 
 speed_t SpeedOf(uint32_t baud) {
   constexpr std::pair<uint32_t, speed_t> kSpeeds[] = {
@@ -56,7 +56,7 @@ class OpenPort {
   // Waits a moment for more. False once the port has closed.
   bool Receive(std::string& text) const {
     pollfd ready = {file_, POLLIN, 0};
-    if (poll(&ready, 1, kPollMilliseconds) <= 0) return true;
+    if (poll(&ready, 1, kWaitMilliseconds) <= 0) return true;
     char block[4096];
     const ssize_t count = read(file_, block, sizeof(block));
     if (count > 0) text.append(block, count);

@@ -88,7 +88,7 @@ std::optional<LinearSum> FindLinearSum(const BinaryLayer& layer, const Quantized
   return std::nullopt;
 }
 
-bool Prepare(OpContext& op) {
+bool PrepareLinear(OpContext& op) {
   BinaryLayer layer;
   if (!dsp::AnalyzeSum(op, &layer)) return false;
   const QuantizedAdd add = DeriveAdd(op, layer);
@@ -99,7 +99,7 @@ bool Prepare(OpContext& op) {
 
 }  // namespace
 
-bool PrepareAddInt8DspLinear(OpContext& op) { return Prepare(op); }
-bool PrepareSubInt8DspLinear(OpContext& op) { return Prepare(op); }
+bool PrepareAddInt8DspLinear(OpContext& op) { return PrepareLinear(op); }
+bool PrepareSubInt8DspLinear(OpContext& op) { return PrepareLinear(op); }
 
 }  // namespace sprat

@@ -164,7 +164,7 @@ bool AddConvStep(OpContext& op, const ConvLayer& layer, const PackedStream& stre
   return AddTableOf(op, stream.words, &p->stream);
 }
 
-bool Prepare(OpContext& op) {
+bool PreparePacked(OpContext& op) {
   ConvLayer layer;
   if (!AnalyzeConv(op, DataType::kInt8, DataType::kInt8, &layer)) return false;
   const Window& w = layer.window;
@@ -181,9 +181,9 @@ bool Prepare(OpContext& op) {
 
 }  // namespace
 
-bool PrepareConv2dInt8DspPacked(OpContext& op) { return Prepare(op); }
-bool PrepareFullyConnectedInt8DspPacked(OpContext& op) { return Prepare(op); }
+bool PrepareConv2dInt8DspPacked(OpContext& op) { return PreparePacked(op); }
+bool PrepareFullyConnectedInt8DspPacked(OpContext& op) { return PreparePacked(op); }
 // With too few input channels for a quad, a depthwise layer is faster as a convolution.
-bool PrepareDepthwiseConv2dInt8DspAsConv(OpContext& op) { return Prepare(op); }
+bool PrepareDepthwiseConv2dInt8DspAsConv(OpContext& op) { return PreparePacked(op); }
 
 }  // namespace sprat

@@ -11,7 +11,7 @@ namespace helium {
 namespace {
 
 // Packs the 16 channels from `first` on, going round to the start if there are fewer.
-void PutBlock(const std::vector<ChannelPlan>& channels, size_t first, Stream* stream) {
+void PutChannels(const std::vector<ChannelPlan>& channels, size_t first, Stream* stream) {
   const auto channel = [&](int32_t lane) -> const ChannelPlan& {
     return channels[(first + lane) % channels.size()];
   };
@@ -100,7 +100,7 @@ bool Add3x3(OpContext& op, const ConvLayer& layer, const std::vector<ChannelPlan
   NoteConv(op, layer);
   Stream stream;
   for (int32_t c = 0; c < p->shape.span_channels; c += kBlockChannels) {
-    PutBlock(channels, c, &stream);
+    PutChannels(channels, c, &stream);
   }
   stream.PutWeights({}, 0, kLookAheadBytes);
   return stream.AddAsTable(op, &p->blocks);
@@ -126,12 +126,12 @@ bool AddLine(OpContext& op, const ConvLayer& layer, const std::vector<ChannelPla
   NoteConv(op, layer);
   Stream stream;
   for (int32_t block = 0; block * kBlockChannels < w.input_c; ++block) {
-    PutBlock(channels, LineBlockStart(block, w.input_c), &stream);
+    PutChannels(channels, LineBlockStart(block, w.input_c), &stream);
   }
   return stream.AddAsTable(op, &p->blocks);
 }
 
-bool PreparePacked(OpContext& op) {
+bool PreparePackedDepthwise(OpContext& op) {
   ConvLayer layer;
   if (!AnalyzeInt8Layer(op, &layer)) return false;
   const Window& w = layer.window;
@@ -148,6 +148,8 @@ bool PreparePacked(OpContext& op) {
 }  // namespace
 }  // namespace helium
 
-bool PrepareDepthwiseConv2dHeliumPacked(OpContext& op) { return helium::PreparePacked(op); }
+bool PrepareDepthwiseConv2dHeliumPacked(OpContext& op) {
+  return helium::PreparePackedDepthwise(op);
+}
 
 }  // namespace sprat
