@@ -208,6 +208,7 @@ def test_text_that_needs_an_option_or_a_warning(sprat):
     assert read(sprat, identity((2,)), "1,5\n" * 2, "--decimal", "point") == [1, 5, 1, 5]
     assert read(sprat, FLOATS, "0,1,2\n7,7,7\n7,7,7", warning="a header") == [7] * 6
     assert read(sprat, FLOATS, "7,7,7\n7,7,7\ndone", warning="after line 2") == [7] * 6
+    assert read(sprat, FLOATS, "7,7,7\n7,NaN,7", warning="line 2, column 2 is NaN")[4] is None
 
 
 @pytest.mark.parametrize(
@@ -223,7 +224,7 @@ def test_chosen_columns(sprat, text):
 
 def test_columns_by_name_in_any_order(sprat):
     text = 'Run 3\n"z",x,y\n3.25,1.5,-2\n-0.125,4,0.5'
-    assert read(sprat, FLOATS, text, "--columns", "x, y,z") == TABLE
+    assert read(sprat, FLOATS, text, "--columns", "x, Y,z") == TABLE
     assert read(sprat, FLOATS, text, warning="in the file's order, z,x,y;")[:3] == [3.25, 1.5, -2]
     assert "no column is named 'w'" in refusal(sprat, FLOATS, text, "--columns", "x,y,w")
     assert "2 columns named 'x'" in refusal(sprat, FLOATS, "x,x,y\n1,2,3", "--columns", "x")

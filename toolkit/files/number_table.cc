@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 
 #include "compiler/error.h"
@@ -71,6 +72,18 @@ bool CountsColumns(const Row& row) {
   return row.values.size() > 2;
 }
 
+// A float input takes it, but a data frame also writes it for a missing value.
+void WarnOfNan(std::span<const Row> rows, Warnings& warnings) {
+  for (const Row& row : rows) {
+    const auto nan =
+        std::ranges::find_if(row.values, [](double value) { return std::isnan(value); });
+    if (nan == row.values.end()) continue;
+    warnings.push_back(
+        fmt::format("line {}, column {} is NaN", row.line, nan - row.values.begin() + 1));
+    return;
+  }
+}
+
 // A stray column, or a table on its side, must not pass because the total happens to fit.
 void CheckLayout(std::span<const Row> rows, int64_t count, const PortInfo& port) {
   const int64_t needed = Product(port.shape);
@@ -117,14 +130,15 @@ std::vector<std::string_view> CellTexts(const TableLine& line, char separator) {
 size_t PositionOf(const Column& column, std::span<const TableLine> lines, char separator) {
   const auto* name = std::get_if<std::string>(&column);
   if (name == nullptr) return std::get<uint32_t>(column);
+  const std::string wanted = Lowercase(*name);
   for (const TableLine& line : lines) {
     const std::vector<std::string_view> cells = CellTexts(line, separator);
-    const auto count = std::ranges::count(cells, *name);
+    const auto count = std::ranges::count(cells, wanted, Lowercase);
     if (count > 1) {
       throw Error(
           fmt::format("line {} has {} columns named {}", line.number, count, Excerpt(*name)));
     }
-    if (count == 1) return std::ranges::find(cells, *name) - cells.begin();
+    if (count == 1) return std::ranges::find(cells, wanted, Lowercase) - cells.begin();
   }
   throw Error(fmt::format("no column is named {}", Excerpt(*name)));
 }
@@ -212,6 +226,7 @@ Array ParseNumberTable(std::string_view text, const PortInfo& port, const InputO
     }
   }
   CheckLayout(rows, std::ssize(values), port);
+  WarnOfNan(rows, warnings);
   Array array = ArrayOf(values);
   array.shape = ShapeFor(std::ssize(values), port);
   return array;
