@@ -1,6 +1,6 @@
 #include "cli/shared_arguments.h"
 
-#include "compiler/passes/skip_pass.h"
+#include "compiler/passes/optimize.h"
 #include "toolkit/profile/profile_log.h"
 #include "toolkit/text/names.h"
 #include "toolkit/text/quantity.h"

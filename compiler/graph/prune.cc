@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "sprat/load_options.h"
+
 namespace sprat {
 namespace {
 
@@ -50,7 +52,7 @@ void RemoveUnusedTensors(Graph& graph) {
     for (int32_t* tensor : named) *tensor = numbers[*tensor];
   }
   std::erase_if(graph.metadata,
-                [](const GraphMetadata& entry) { return entry.name == "OfflineMemoryAllocation"; });
+                [](const GraphMetadata& entry) { return entry.name == kOfflinePlanName; });
 }
 
 }  // namespace sprat

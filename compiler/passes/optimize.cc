@@ -8,7 +8,6 @@
 #include "compiler/error.h"
 #include "compiler/graph/prune.h"
 #include "compiler/passes/passes.h"
-#include "compiler/passes/skip_pass.h"
 
 namespace sprat {
 namespace {

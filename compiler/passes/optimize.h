@@ -29,6 +29,9 @@ struct PassSwitches {
   bool reorder = true;
 };
 
+// Switches a pass off by its name. Throws Error for an unknown one.
+void SkipPass(const std::string& name, PassSwitches& switches);
+
 struct PassOptions {
   Target target = Target::kHost;
   Goal goal = Goal::kSpeed;

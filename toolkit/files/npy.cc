@@ -7,7 +7,6 @@
 #include <cstring>
 
 #include "compiler/error.h"
-#include "toolkit/files/file.h"
 #include "toolkit/text/names.h"
 
 namespace sprat {
@@ -110,11 +109,6 @@ Array ParseNpy(std::string_view contents) {
   if (type[1] == '>') SwapBytes(array);
   if (ValueOf(header, "fortran_order").starts_with("True")) ToCOrder(array);
   return array;
-}
-
-Array ReadNpy(const std::filesystem::path& path) {
-  const std::string contents = ReadFile(path);
-  return WithPlace(PlaceOf(path), [&] { return ParseNpy(contents); });
 }
 
 std::string FormatNpy(const Array& array) {

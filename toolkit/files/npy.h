@@ -2,7 +2,6 @@
 #ifndef TOOLKIT_FILES_NPY_H_
 #define TOOLKIT_FILES_NPY_H_
 
-#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -14,7 +13,6 @@ bool IsNpy(std::string_view contents);
 
 // Takes either byte order, and C or Fortran order. Throws an Error that does not name the file.
 Array ParseNpy(std::string_view contents);
-Array ReadNpy(const std::filesystem::path& path);
 
 std::string FormatNpy(const Array& array);
 

@@ -1,6 +1,6 @@
 #include "toolkit/text/completion.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string_view>
 
@@ -8,9 +8,7 @@ namespace sprat {
 namespace {
 
 std::string Join(const std::vector<std::string>& words, std::string_view separator = " ") {
-  std::string text;
-  for (const std::string& word : words) text.append(text.empty() ? "" : separator).append(word);
-  return text;
+  return fmt::to_string(fmt::join(words, separator));
 }
 
 std::string Escaped(std::string_view text, std::string_view special) {
