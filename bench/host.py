@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from ai_edge_litert.interpreter import Interpreter
 
-ROUNDS = 60
+ROUNDS = 600
 ROUND_NANOSECONDS = 2_000_000
 
 

@@ -138,6 +138,16 @@ class OutputStage {
   avx2::Narrower narrow_;
 };
 
+template <int kPixels>
+SPRAT_AVX2_INLINE void AddPair(const Sums& weights, const int16_t* const* corners, ptrdiff_t at,
+                               Sums (&sums)[kPixels]) {
+#pragma GCC unroll 6
+  for (int i = 0; i < kPixels; ++i) {
+    const __m256i inputs = _mm256_set1_epi32(LoadUnaligned<int32_t>(corners[i] + at));
+    sums[i].Add(inputs, inputs, weights);
+  }
+}
+
 // 2 * kPixels sums, two weights, an input and a product take up to all 16 registers.
 template <int kPixels, typename Weight>
 SPRAT_AVX2_INLINE void ComputeTile(const Job& job, const BlockHeader& block,
@@ -147,14 +157,15 @@ SPRAT_AVX2_INLINE void ComputeTile(const Job& job, const BlockHeader& block,
   for (Sums& sum : sums) sum = {Load(block.bias), Load(block.bias + 8)};
   const auto* weights = reinterpret_cast<const Weight*>(&block + 1);
   const int32_t* const end = job.offsets + 2 * job.p.pairs;
-  for (const int32_t* offset = job.offsets; offset != end; offset += 2, weights += 2 * kBlock) {
-    const Sums pair = LoadPair(weights);
-    const ptrdiff_t at = *offset;
-#pragma GCC unroll 6
-    for (int i = 0; i < kPixels; ++i) {
-      const __m256i inputs = _mm256_set1_epi32(LoadUnaligned<int32_t>(corners[i] + at));
-      sums[i].Add(inputs, inputs, pair);
-    }
+  const int32_t* offset = job.offsets;
+  // For one pixel a turn is so short that the loop's alignment in the cache would decide its speed.
+  for (; kPixels == 1 && end - offset >= 8; offset += 8, weights += 8 * kBlock) {
+#pragma GCC unroll 4
+    for (int i = 0; i < 8; i += 2)
+      AddPair(LoadPair(weights + i * kBlock), corners, offset[i], sums);
+  }
+  for (; offset != end; offset += 2, weights += 2 * kBlock) {
+    AddPair(LoadPair(weights), corners, *offset, sums);
   }
 #pragma GCC unroll 6
   for (int i = 0; i < kPixels; ++i) results[i] = sums[i];
