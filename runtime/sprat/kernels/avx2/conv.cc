@@ -161,8 +161,9 @@ SPRAT_AVX2_INLINE void ComputeTile(const Job& job, const BlockHeader& block,
   // For one pixel a turn is so short that the loop's alignment in the cache would decide its speed.
   for (; kPixels == 1 && end - offset >= 8; offset += 8, weights += 8 * kBlock) {
 #pragma GCC unroll 4
-    for (int i = 0; i < 8; i += 2)
+    for (int i = 0; i < 8; i += 2) {
       AddPair(LoadPair(weights + i * kBlock), corners, offset[i], sums);
+    }
   }
   for (; offset != end; offset += 2, weights += 2 * kBlock) {
     AddPair(LoadPair(weights), corners, *offset, sums);
