@@ -17,9 +17,7 @@ set_target_properties(sprat_python PROPERTIES OUTPUT_NAME _core
                       LIBRARY_OUTPUT_DIRECTORY "${package}")
 
 if(SKBUILD)
-  
-sprat_unite_folders(_core)
-install(TARGETS sprat_python LIBRARY DESTINATION sprat COMPONENT python)
+  install(TARGETS sprat_python LIBRARY DESTINATION sprat COMPONENT python)
   install(TARGETS sprat RUNTIME DESTINATION "${SKBUILD_SCRIPTS_DIR}" COMPONENT python)
 else()
   # With these links, the tests import the package from the build folder.
