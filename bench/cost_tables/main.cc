@@ -68,12 +68,13 @@ void ReplaceCode(const std::vector<SharedCode>& measured, std::vector<SharedCode
 void FitCore(const Core& core, const char* pattern) {
   const Machine probe = ProbeFor(core);
   Sampler sampler(probe);
+  const std::regex wanted(pattern != nullptr ? pattern : "");
   for (const KernelDescriptor* kernel : TunedKernelsFor(core.target)) {
-    if (pattern == nullptr || kernel->name.find(pattern) != std::string::npos) {
+    if (std::regex_search(kernel->name, wanted)) {
       sampler.AddTunedKernel(*kernel);
     }
   }
-  sampler.AddExtensionKernels(pattern != nullptr ? pattern : "");
+  sampler.AddExtensionKernels(wanted);
   if (pattern == nullptr) {
     sampler.AddReferenceKernels();
     sampler.AddDrivers();

@@ -144,12 +144,12 @@ void Sampler::AddReferenceKernels() {
   }
 }
 
-void Sampler::AddExtensionKernels(std::string_view pattern) {
+void Sampler::AddExtensionKernels(const std::regex& pattern) {
   const KernelDescriptor moments = {.operators = {Op::kCustom}, .types = types::kInt8};
   for (uint32_t seed = 0; seed < 30; ++seed) {
     for (const Graph& layer : {RandomLayerFor(moments, seed), RandomCell(seed)}) {
       const std::vector<std::string> offers = OffersOf(layer, machine_);
-      if (!offers.empty() && offers.back().find(pattern) != std::string::npos) AddPlain(layer, 30);
+      if (!offers.empty() && std::regex_search(offers.back(), pattern)) AddPlain(layer, 30);
     }
   }
 }

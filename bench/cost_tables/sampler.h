@@ -3,6 +3,7 @@
 #define BENCH_COST_TABLES_SAMPLER_H_
 
 #include <map>
+#include <regex>
 #include <set>
 #include <string>
 #include <vector>
@@ -20,7 +21,7 @@ class Sampler {
   void AddTunedKernel(const KernelDescriptor& kernel);
   void AddReferenceKernels();
   // Those of model/extensions.h whose names hold the pattern.
-  void AddExtensionKernels(std::string_view pattern);
+  void AddExtensionKernels(const std::regex& pattern);
   // The work between kernels.
   void AddDrivers();
   // Measures the layers that were added.

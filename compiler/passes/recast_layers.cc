@@ -13,14 +13,39 @@ namespace {
 
 // A weight that is used this often is worth twice its flash.
 constexpr int64_t kLeastUsesToWiden = 8;
+// So are this many weights, if that spares the code of the kernels for int4.
+constexpr int64_t kFewWeights = 4096;
 
-bool WidenWeights(Editor& editor, GraphOperator& op) {
-  const GraphTensor& output = editor.Output(op);
-  GraphTensor filter = editor.Input(op, 1);
-  if (filter.type != DataType::kInt4 || output.type != DataType::kInt8 || output.shape.empty() ||
-      output.elements() < kLeastUsesToWiden * output.shape.back()) {
-    return false;
+bool HasNarrowWeights(const Editor& editor, const GraphOperator& op) {
+  return editor.Input(op, 1).type == DataType::kInt4 && editor.Output(op).type == DataType::kInt8 &&
+         !editor.Output(op).shape.empty();
+}
+
+bool UsesWeightsOften(const Editor& editor, const GraphOperator& op) {
+  return editor.Output(op).elements() >= kLeastUsesToWiden * editor.Output(op).shape.back();
+}
+
+bool MayRecast(const Editor& editor, const GraphOperator& op) {
+  const bool weighs =
+      op.code == Op::kConv2d || op.code == Op::kDepthwiseConv2d ||
+      (op.code == Op::kFullyConnected && editor.Input(op, 1).quantization.zero_point() == 0);
+  return weighs && HasOwnOptions(op) && editor.IsPure(op) && editor.IsPlainConstant(op.input(1));
+}
+
+int64_t SeldomUsedNarrowWeights(Editor& editor) {
+  int64_t count = 0;
+  for (const GraphOperator& op : editor.operators()) {
+    if (!MayRecast(editor, op) || !HasNarrowWeights(editor, op) || UsesWeightsOften(editor, op))
+      continue;
+    count += editor.Input(op, 1).elements();
   }
+  return count;
+}
+
+bool WidenWeights(Editor& editor, GraphOperator& op, bool seldom_used_too) {
+  if (!HasNarrowWeights(editor, op) || !(seldom_used_too || UsesWeightsOften(editor, op)))
+    return false;
+  GraphTensor filter = editor.Input(op, 1);
   std::vector<int8_t> weights(filter.elements());
   for (int32_t i = 0; i < std::ssize(weights); ++i) {
     weights[i] =
@@ -121,15 +146,13 @@ std::optional<GraphOperator> PixelsAsChannels(Editor& editor, GraphOperator& op,
 
 int64_t RecastLayers(Editor& editor, const PassInputs& inputs) {
   const bool saves_flash = inputs.options.goal == Goal::kFlash;
+  const bool widens_all = SeldomUsedNarrowWeights(editor) <= kFewWeights;
   int64_t changed = 0;
   std::vector<GraphOperator> operators;
   for (GraphOperator& op : editor.operators()) {
     std::optional<GraphOperator> reshape;
-    const bool weighs =
-        op.code == Op::kConv2d || op.code == Op::kDepthwiseConv2d ||
-        (op.code == Op::kFullyConnected && editor.Input(op, 1).quantization.zero_point() == 0);
-    if (weighs && HasOwnOptions(op) && editor.IsPure(op) && editor.IsPlainConstant(op.input(1))) {
-      const bool widened = !saves_flash && WidenWeights(editor, op);
+    if (MayRecast(editor, op)) {
+      const bool widened = !saves_flash && WidenWeights(editor, op, widens_all);
       if (!saves_flash) {
         reshape =
             PixelsAsChannels(editor, op, BackendOf(inputs.options.target).traits.channel_multiple);

@@ -13,8 +13,13 @@ SPRAT_RAW(MulInt8Dsp, Mul, Int8, "binary", .tile = {1, 4, 1})
 SPRAT_RAW(AveragePoolInt8Dsp, AveragePool, Int8, "pool", .tile = {1, 4, 1})
 SPRAT_RAW(MaxPoolInt8Dsp, MaxPool, Int8, "pool", .tile = {1, 4, 1})
 SPRAT_RAW(SumInt8Dsp, Sum, Int8, "pool", .tile = {1, 4, 1})
-
+SPRAT_RAW(SoftmaxInt8Dsp, Softmax, Int8, "rows", .tile = {4, 4, 1})
 SPRAT_RAW(BatchMatmulInt8Dsp, BatchMatmul, Int8, "matmul", .tile = {2, 2, 4})
+
+SPRAT_STAND_IN(RowMomentsInt8Dsp, RowMoments, Int8, "rows", RowMomentsInt8, .tile = {1, 4, 1})
+SPRAT_STAND_IN(AddFloatDsp, Plus, Float, "float_binary", AddFloat, .tile = {1, 4, 1})
+SPRAT_STAND_IN(MulFloatDsp, Mul, Float, "float_binary", MulFloat, .tile = {1, 4, 1})
+
 SPRAT_PACKED(ConvInt8DspExactHeld, AnyConv, Int8, "packed_conv", .tile = {2, 4, 4}, .scratch_levels = 3)
 SPRAT_PACKED(ConvInt8DspFoldedHeld, AnyConv, Int8, "packed_conv", .tile = {2, 4, 4}, .scratch_levels = 3)
 SPRAT_PACKED(DenseInt8DspSplit, AnyConv, Int8, "split_vector", .tile = {1, 4, 2})

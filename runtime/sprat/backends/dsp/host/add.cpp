@@ -94,7 +94,7 @@ bool PrepareAddInt8DspLinear(OpContext& op) {
   BinaryLayer layer;
   if (!dsp::AnalyzeSum(op, &layer)) return false;
   const auto linear = FindLinearSum(layer, DeriveAdd(op, layer));
-  return linear ? dsp::AddRuleStep(op, SPRAT_KERNEL(AddInt8DspLinear), layer, *linear)
+  return linear ? dsp::AddSymmetricStep(op, SPRAT_KERNEL(AddInt8DspLinear), layer, *linear)
                 : op.Decline();
 }
 

@@ -2,14 +2,18 @@
 
 #if SPRAT_HAS_DSP
 
+// Of QuadRows.
+FIELDS 20, ROW_BYTES, LAST, A_SKIP, B_SKIP
+
 // 20 cycles for each element.
 //   r0, r1  the quads    r2  output    r3, r4  temporaries    r5-r12, lr  the rule, in its order
-FIELDS 0, A, B, END, A_STRIDE, B_STRIDE
+FIELDS 0, A, B, END, B_STRIDE, A_STRIDE, ROWS
 FUNCTION sprat_dsp_exact_sum
-  push {r4-r11, lr}
+  push {r0, r4-r11, lr}
   ldm r0, {r3-r8}
   mov r2, r5
-  push {r3, r4, r6-r8}
+  add r5, r5, r8
+  push {r3-r7}
   ldm r1, {r5-r12, lr}
 1:
   ldr r3, [sp, #A]
@@ -38,23 +42,53 @@ FUNCTION sprat_dsp_exact_sum
   ldr r3, [sp, #END]
   cmp r2, r3
   bne 1b
-  add sp, sp, #B_STRIDE + 4
+  ldr r4, [sp, #ROWS]
+  ldrd r0, r1, [r4, #ROW_BYTES]
+  add r0, r0, r2
+  cmp r2, r1
+  str r0, [sp, #END]
+  ldrd r3, r4, [r4, #A_SKIP]
+  ldrd r0, r1, [sp, #A]
+  add r0, r0, r3
+  add r1, r1, r4
+  strd r0, r1, [sp, #A]
+  bne 1b
+  add sp, sp, #ROWS + 4
   pop {r4-r11, pc}
 END_FUNCTION sprat_dsp_exact_sum
 
-// The other two routines keep the row in registers.
-//   r0, r1  inputs    r2, r3  output and its end    r4, r5  strides    r6-r9  the rule
-//   r10, r11  the quads    r12, lr  temporaries
-.macro ENTER_ROW constants:vararg
-  push {r4-r11, lr}
-  ldm r1, {\constants}
-  ldm r0, {r0-r5}
+// The other two routines keep a row in registers. Their first input always moves.
+//   r0, r1  inputs    r2, r3  output and the row's end    r5  the second input's stride
+//   r6-r9  the rule    r10, r11  the quads    r4, r12, lr  temporaries
+.macro FOR_EACH_QUAD body
+  ldr r12, [r0, #ROW_BYTES]
+  ldm r0, {r0-r2, r5}
+1:
+  add r3, r2, r12
+  tst r12, #4
+  bne 3f
+2:
+  \body
+3:
+  \body
+  cmp r2, r3
+  bne 2b
+  ldr r3, [sp]
+  ldr lr, [r3, #LAST]
+  cmp r2, lr
+  it eq
+  popeq {r3-r11, pc}
+  ldr r10, [r3, #A_SKIP]
+  ldr r11, [r3, #B_SKIP]
+  ldr r12, [r3, #ROW_BYTES]
+  add r0, r0, r10
+  add r1, r1, r11
+  b 1b
 .endm
 
 .macro LOAD_QUADS
-  ldr r10, [r0]
   ldr r11, [r1]
-  add r0, r0, r4
+  ldr r10, [r0], #4
   add r1, r1, r5
 .endm
 
@@ -71,57 +105,50 @@ END_FUNCTION sprat_dsp_exact_sum
 
 .macro LINEAR_QUAD
   LOAD_QUADS
-  and r9, r10, #0xFF00FF00
-  and lr, r11, #0xFF00FF00
-  LINEAR_PAIR r9, lr, 3
+  and r4, r9, r10
+  and lr, r9, r11
+  LINEAR_PAIR r4, lr, 3
   strb r12, [r2, #1]
-  mov lr, #0xFF00FF00
-  and r10, lr, r10, lsl #8
-  and r11, lr, r11, lsl #8
+  and r10, r9, r10, lsl #8
+  and r11, r9, r11, lsl #8
   LINEAR_PAIR r10, r11, 2
   strb r12, [r2], #4
-  cmp r2, r3
 .endm
 
-// 7.3 cycles for each element.
+// 6.5 cycles for each element.
 FUNCTION sprat_dsp_linear_sum
-  ENTER_ROW r6-r8
-1:
-  LINEAR_QUAD
-  beq 2f
-  LINEAR_QUAD
-  bne 1b
-2:
-  pop {r4-r11, pc}
+  push {r0, r4-r11, lr}
+  ldm r1, {r6-r8}
+  mov r9, #0xFF00FF00
+  FOR_EACH_QUAD LINEAR_QUAD
 END_FUNCTION sprat_dsp_linear_sum
 
-.macro STORE_PRODUCT x, place:vararg
-  REQUANTIZE_EXACT \x, r8, r9
-  strb \x, \place
+.macro STORE_PRODUCT place:vararg
+  REQUANTIZE_EXACT r4, r8, r9
+  strb r4, \place
 .endm
 
-// 11 cycles for each element. The output's end is on the stack, which frees r3.
-FUNCTION sprat_dsp_product
-  ENTER_ROW r6-r9
-  push {r3}
-1:
+.macro PRODUCT_QUAD
   LOAD_QUADS
   sxtab16 r12, r6, r10, ror #8
   sxtab16 lr, r7, r11, ror #8
-  smultt r3, r12, lr
-  STORE_PRODUCT r3, [r2, #3]
-  smulbb r3, r12, lr
-  STORE_PRODUCT r3, [r2, #1]
+  smultt r4, r12, lr
+  STORE_PRODUCT [r2, #3]
+  smulbb r4, r12, lr
+  STORE_PRODUCT [r2, #1]
   sxtab16 r12, r6, r10
   sxtab16 lr, r7, r11
-  smultt r3, r12, lr
-  STORE_PRODUCT r3, [r2, #2]
-  smulbb r3, r12, lr
-  STORE_PRODUCT r3, [r2], #4
-  ldr r3, [sp]
-  cmp r2, r3
-  bne 1b
-  pop {r3-r11, pc}
+  smultt r4, r12, lr
+  STORE_PRODUCT [r2, #2]
+  smulbb r4, r12, lr
+  STORE_PRODUCT [r2], #4
+.endm
+
+// 9.5 cycles for each element.
+FUNCTION sprat_dsp_product
+  push {r0, r4-r11, lr}
+  ldm r1, {r6-r9}
+  FOR_EACH_QUAD PRODUCT_QUAD
 END_FUNCTION sprat_dsp_product
 
 #endif  // SPRAT_HAS_DSP

@@ -3,34 +3,37 @@
 namespace sprat {
 namespace dsp {
 
-// At least one quad. A stride is 4, or 0 for an input that repeats.
-struct QuadRow {
+// Rows of at least one quad. A stride is 4, or 0 for an input that repeats.
+struct QuadRows {
   const int8_t* a;
   const int8_t* b;
   int8_t* output;
-  int8_t* end;
-  int32_t a_stride;
   int32_t b_stride;
+  int32_t a_stride;  // Only an ExactSum may have 0.
+  int32_t row_bytes;
+  int8_t* end;
+  int32_t a_skip;  // From the end of one row to the start of the next.
+  int32_t b_skip;
 };
 
 extern "C" {
-void sprat_dsp_exact_sum(const QuadRow& row, const ExactSum& rule);
-void sprat_dsp_linear_sum(const QuadRow& row, const LinearSum& rule);
-void sprat_dsp_product(const QuadRow& row, const Product& rule);
+void sprat_dsp_exact_sum(const QuadRows& rows, const ExactSum& rule);
+void sprat_dsp_linear_sum(const QuadRows& rows, const LinearSum& rule);
+void sprat_dsp_product(const QuadRows& rows, const Product& rule);
 }
 
 namespace {
 
 #if SPRAT_HAS_DSP
 
-SPRAT_INLINE void MapWords(const QuadRow& row, const ExactSum& rule) {
-  sprat_dsp_exact_sum(row, rule);
+SPRAT_INLINE void MapWords(const QuadRows& rows, const ExactSum& rule) {
+  sprat_dsp_exact_sum(rows, rule);
 }
-SPRAT_INLINE void MapWords(const QuadRow& row, const LinearSum& rule) {
-  sprat_dsp_linear_sum(row, rule);
+SPRAT_INLINE void MapWords(const QuadRows& rows, const LinearSum& rule) {
+  sprat_dsp_linear_sum(rows, rule);
 }
-SPRAT_INLINE void MapWords(const QuadRow& row, const Product& rule) {
-  sprat_dsp_product(row, rule);
+SPRAT_INLINE void MapWords(const QuadRows& rows, const Product& rule) {
+  sprat_dsp_product(rows, rule);
 }
 
 #endif  // SPRAT_HAS_DSP
@@ -49,22 +52,30 @@ int32_t Apply(const Product& rule, int32_t a, int32_t b) {
 }
 
 template <typename Rule>
-void MapBytes(QuadRow row, const Rule& rule) {
-  for (; row.output != row.end; row.output += 4, row.a += row.a_stride, row.b += row.b_stride) {
-    const uint32_t a = LoadQuad(row.a);
-    const uint32_t b = LoadQuad(row.b);
-    for (int i = 0; i < 4; ++i) {
-      row.output[i] = static_cast<int8_t>(Apply(rule, ByteOf(a, i), ByteOf(b, i)));
+void MapBytes(const QuadRows& rows, const Rule& rule) {
+  int32_t a_at = 0;
+  int32_t b_at = 0;
+  for (int8_t* output = rows.output; output != rows.end; a_at += rows.a_skip, b_at += rows.b_skip) {
+    for (const int8_t* const end = output + rows.row_bytes; output != end;
+         output += 4, a_at += rows.a_stride, b_at += rows.b_stride) {
+      const uint32_t a = LoadQuad(rows.a + a_at);
+      const uint32_t b = LoadQuad(rows.b + b_at);
+      for (int i = 0; i < 4; ++i) {
+        output[i] = static_cast<int8_t>(Apply(rule, ByteOf(a, i), ByteOf(b, i)));
+      }
     }
   }
 }
 
+// The rule has no type, so that all rules share MapAnyRows.
+using RowsMapper = void (*)(const QuadRows& rows, const void* rule);
+
 template <typename Rule>
-SPRAT_INLINE void Map(const QuadRow& row, const Rule& rule) {
+SPRAT_INLINE void Map(const QuadRows& rows, const void* rule) {
 #if SPRAT_HAS_DSP
-  if (AllowsWords(row.a, row.b)) return MapWords(row, rule);
+  if (AllowsWords(rows.a, rows.b)) return MapWords(rows, *static_cast<const Rule*>(rule));
 #endif
-  MapBytes(row, rule);
+  MapBytes(rows, *static_cast<const Rule*>(rule));
 }
 
 // An input's part in a row.
@@ -94,39 +105,44 @@ template <typename Rule>
 SPRAT_INLINE int8_t* MapPlainRows(Step step, const BinaryParams<Rule>& p, int8_t* output) {
   const int a = p.swapped ? 1 : 0;
   const int32_t count = p.broadcast.count;
-  const WalkAxis* axis = step.trailing<WalkAxis, BinaryParams<Rule>>();
-  QuadRow row = {step.In<int8_t>(p.broadcast.input[a]),
-                 step.In<int8_t>(p.broadcast.input[1 - a]),
-                 output,
-                 output + count,
-                 4,
-                 4};
-  int8_t* const end = output + (p.broadcast.outer_rank > 0 ? axis->size : 1) * count;
-  for (;; row.a += axis->stride[a], row.b += axis->stride[1 - a], row.output = row.end,
-                                                                  row.end += count) {
-    Map(row, p.rule);
-    if (row.end == end) return end;
+  QuadRows rows = {step.In<int8_t>(p.broadcast.input[a]),
+                   step.In<int8_t>(p.broadcast.input[1 - a]),
+                   output,
+                   4,
+                   4,
+                   count,
+                   output + count,
+                   0,
+                   0};
+  if (p.broadcast.outer_rank > 0) {
+    const WalkAxis& axis = *step.trailing<WalkAxis, BinaryParams<Rule>>();
+    rows.end = output + axis.size * count;
+    rows.a_skip = axis.stride[a] - count;
+    rows.b_skip = axis.stride[1 - a] - count;
   }
+  Map<Rule>(rows, &p.rule);
+  return rows.end;
 }
 
-template <typename Rule>
-SPRAT_NOINLINE int8_t* MapAnyRows(Step step, const BinaryParams<Rule>& p, int8_t* output) {
-  const Broadcast& broadcast = p.broadcast;
+SPRAT_NOINLINE int8_t* MapAnyRows(Step step, const Broadcast& broadcast, const WalkAxis* axes,
+                                  bool swapped, RowsMapper map, const void* rule) {
   const int32_t count = broadcast.count;
   const int32_t whole = count & ~3;
-  AxisWalk rows(step.trailing<WalkAxis, BinaryParams<Rule>>(), broadcast.outer_rank);
+  auto* output = step.Out<int8_t>(broadcast.output);
+  AxisWalk rows(axes, broadcast.outer_rank);
   const auto operand = [&](int i) {
     return Operand(step.In<int8_t>(broadcast.input[i]) + rows.offset(i), broadcast.moves[i] != 0);
   };
   do {
-    Operand a = operand(p.swapped ? 1 : 0);
-    Operand b = operand(p.swapped ? 0 : 1);
+    Operand a = operand(swapped ? 1 : 0);
+    Operand b = operand(swapped ? 0 : 1);
     if (whole > 0) {
-      Map({a.quads(), b.quads(), output, output + whole, a.stride(), b.stride()}, p.rule);
+      map({a.quads(), b.quads(), output, b.stride(), a.stride(), whole, output + whole, 0, 0},
+          rule);
     }
     if (whole < count) {
       int8_t tail[4];
-      Map({a.Tail(whole, count), b.Tail(whole, count), tail, tail + 4, 0, 0}, p.rule);
+      map({a.Tail(whole, count), b.Tail(whole, count), tail, 0, 4, 4, tail + 4, 0, 0}, rule);
       for (int32_t i = whole; i < count; ++i) output[i] = tail[i & 3];
     }
     output += count;
@@ -141,7 +157,10 @@ SPRAT_INLINE Code MapRows(Step step) {
   auto* const first = step.Out<int8_t>(broadcast.output);
   const bool plain = (broadcast.count & 3) == 0 && broadcast.outer_rank <= 1 &&
                      (broadcast.moves[0] & broadcast.moves[1]) != 0;
-  int8_t* const end = plain ? MapPlainRows(step, p, first) : MapAnyRows(step, p, first);
+  int8_t* const end =
+      plain ? MapPlainRows(step, p, first)
+            : MapAnyRows(step, broadcast, step.trailing<WalkAxis, BinaryParams<Rule>>(), p.swapped,
+                         Map<Rule>, &p.rule);
   FinishClamp(first, static_cast<int32_t>(end - first), p.range);
   return Code::kOk;
 }

@@ -41,6 +41,7 @@ struct LinearSum {
   int32_t Apply(int32_t a, int32_t b) const {
     return SaturateToByte(WrappingAdd(offset, Term(a_gain, a) + Term(b_gain, b)) >> kBits);
   }
+  LinearSum Swapped() const { return {b_gain, a_gain, offset}; }
 
   int32_t a_gain;
   int32_t b_gain;
@@ -48,6 +49,8 @@ struct LinearSum {
 };
 
 struct Product {
+  Product Swapped() const { return {b_offset, a_offset, output}; }
+
   uint32_t a_offset;  // As pairs.
   uint32_t b_offset;
   ExactStage output;

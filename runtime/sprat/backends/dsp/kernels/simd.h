@@ -61,6 +61,11 @@ SPRAT_INLINE int32_t SaturateToByte(int32_t value) {
   __asm__("ssat %0, #8, %1" : "=r"(value) : "r"(value));
   return value;
 }
+// Adds the four bytes, which have no sign here.
+SPRAT_INLINE uint32_t AddUnsignedBytes(uint32_t sum, uint32_t quad) {
+  __asm__("usada8 %0, %1, %2, %3" : "=r"(sum) : "r"(quad), "r"(0), "r"(sum));
+  return sum;
+}
 // Takes each byte from `yes` where that of `a` is at least that of `b`, and else from `no`.
 SPRAT_INLINE uint32_t SelectBytes(uint32_t a, uint32_t b, uint32_t yes, uint32_t no) {
   uint32_t quad = 0;
@@ -89,6 +94,9 @@ inline int32_t AddProducts(int32_t sum, uint32_t a, uint32_t b) {
   return AddHighProduct(AddLowProduct(sum, a, b), a, b);
 }
 inline int32_t SaturateToByte(int32_t value) { return Clamp<int32_t>(value, INT8_MIN, INT8_MAX); }
+inline uint32_t AddUnsignedBytes(uint32_t sum, uint32_t quad) {
+  return sum + (quad & 0xFF) + (quad >> 8 & 0xFF) + (quad >> 16 & 0xFF) + (quad >> 24);
+}
 inline uint32_t SelectBytes(uint32_t a, uint32_t b, uint32_t yes, uint32_t no) {
   uint32_t quad = 0;
   for (int i = 0; i < 4; ++i) quad |= (ByteOf(a, i) >= ByteOf(b, i) ? yes : no) & 0xFFU << (8 * i);

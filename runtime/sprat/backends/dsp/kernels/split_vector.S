@@ -2,7 +2,7 @@
 
 #if SPRAT_HAS_DSP
 
-FIELDS 0, PAIRS, PAIRS_END, STARTS, ZERO_POINT, LAST_GROUP, ENTRY, AGAIN
+FIELDS 0, PAIRS, PAIRS_END, STARTS, ZERO_POINT, LAST_GROUP, ENTRY, ODD
 
 .set UNROLL, 8
 .set STEP_BYTES, 64
@@ -14,15 +14,6 @@ FIELDS 0, PAIRS, PAIRS_END, STARTS, ZERO_POINT, LAST_GROUP, ENTRY, AGAIN
   smlad r11, \second, \pair, r11
   sxtb16 \second, \second
   smlad r10, \second, \pair, r10
-.endm
-
-.macro START_GROUP
-  ldr r3, [sp, #STARTS]
-  ldr r0, [sp, #PAIRS]
-  ldr r9, [r3, #4]
-  ldr r10, [r3, #8]
-  ldr r11, [r3, #12]
-  ldr r8, [r3], #16
 .endm
 
 // REQUANTIZE_EXACT, with the shift in the low byte of r3 and the zero point in r2.
@@ -44,28 +35,11 @@ FUNCTION sprat_dsp_split_vector
   ldm r0, {r2-r6}
   subs r0, r3, r2
   lsrs r0, r0, #3
-  adr.w r8, .Lsplit_even + 1
-  it cs
-  adrcs.w r8, .Lsplit_odd + 1
+  mov r8, #0
+  adc r8, r8, #0
   LOOP_ENTRY r7, r0, .Lsplit_loop, UNROLL, STEP_BYTES
   push {r2-r8}
-  bx r8
-
-.Lsplit_odd:                      // One pair goes first, alone.
-  START_GROUP
-  ldr r2, [r0], #4
-  ldr r5, [r1, #4]
-  ldr r4, [r1], #8
-  ldr r6, [sp, #ENTRY]
-  str r3, [sp, #STARTS]
-  MULTIPLY_PAIR r2, r4, r5
-  bx r6
-
-.Lsplit_even:
-  START_GROUP
-  ldr r6, [sp, #ENTRY]
-  str r3, [sp, #STARTS]
-  bx r6
+  b .Lsplit_group
 
 .Lsplit_loop:
   .rept UNROLL
@@ -107,15 +81,30 @@ FUNCTION sprat_dsp_split_vector
   strb r8, [lr], #4
   cmp lr, r0
   bhi 2f
-1:
-  ldr r6, [sp, #AGAIN]
+.Lsplit_group:
+  ldr r3, [sp, #STARTS]
+  ldr r0, [sp, #PAIRS]
+  ldr r6, [sp, #ENTRY]
+  ldr r7, [sp, #ODD]
+  ldr r9, [r3, #4]
+  ldr r10, [r3, #8]
+  ldr r11, [r3, #12]
+  ldr r8, [r3], #16
+  str r3, [sp, #STARTS]
+  cbnz r7, 1f
+  bx r6
+1:                                // One pair goes first, alone.
+  ldr r2, [r0], #4
+  ldr r5, [r1, #4]
+  ldr r4, [r1], #8
+  MULTIPLY_PAIR r2, r4, r5
   bx r6
 2:
   sub r2, lr, r0
   mov lr, r0
   cmp r2, #4
-  bne 1b                          // Some channels are left: the last group overlaps.
-  add sp, sp, #AGAIN + 4
+  bne .Lsplit_group               // Some channels are left: the last group overlaps.
+  add sp, sp, #ODD + 4
   pop {r4-r11, pc}
 END_FUNCTION sprat_dsp_split_vector
 

@@ -25,7 +25,7 @@ SPRAT_COLD bool PrepareProduct(OpContext& op) {
   const QuantizedMul mul = DeriveMul(op, layer);
   const Product rule = {Pair(-mul.a_zero_point, -mul.a_zero_point),
                         Pair(-mul.b_zero_point, -mul.b_zero_point), StageOf(mul.output)};
-  return AddRuleStep(op, SPRAT_KERNEL(MulInt8Dsp), layer, rule);
+  return AddSymmetricStep(op, SPRAT_KERNEL(MulInt8Dsp), layer, rule);
 }
 
 }  // namespace
@@ -60,8 +60,11 @@ SPRAT_COLD bool PrepareAddInt8DspExact(OpContext& op) {
   BinaryLayer layer;
   if (!dsp::AnalyzeSum(op, &layer)) return false;
   const bool swapped = layer.b.scale() > layer.a.scale();
-  return dsp::AddRuleStep(op, SPRAT_KERNEL(AddInt8DspExact), layer,
-                          dsp::DeriveExactSum(DeriveAdd(op, layer), swapped), swapped);
+  auto* p = dsp::AddRuleStep(op, SPRAT_KERNEL(AddInt8DspExact), layer,
+                             dsp::DeriveExactSum(DeriveAdd(op, layer), swapped));
+  if (p == nullptr) return false;
+  p->swapped = swapped;
+  return true;
 }
 
 SPRAT_COLD bool PrepareAddInt16Dsp(OpContext& op) {

@@ -11,15 +11,26 @@ namespace sprat::dsp {
 // positive.
 [[nodiscard]] bool AnalyzeSum(OpContext& op, BinaryLayer* layer);
 
+// Null on failure.
 template <typename Rule>
-[[nodiscard]] bool AddRuleStep(OpContext& op, Kernel kernel, const BinaryLayer& layer,
-                               const Rule& rule, bool swapped = false) {
+BinaryParams<Rule>* AddRuleStep(OpContext& op, Kernel kernel, const BinaryLayer& layer,
+                                const Rule& rule) {
   auto* p = AddBinaryStep<BinaryParams<Rule>>(op, kernel, layer);
-  if (p == nullptr) return false;
+  if (p == nullptr) return nullptr;
   const IntRange range = QuantizedRange(layer.activation, layer.output);
   p->rule = rule;
   p->range = {static_cast<int8_t>(range.min), static_cast<int8_t>(range.max)};
-  p->swapped = swapped;
+  return p;
+}
+
+// For a rule whose routine wants the input that moves first.
+template <typename Rule>
+[[nodiscard]] bool AddSymmetricStep(OpContext& op, Kernel kernel, const BinaryLayer& layer,
+                                    const Rule& rule) {
+  BinaryParams<Rule>* p = AddRuleStep(op, kernel, layer, rule);
+  if (p == nullptr) return false;
+  p->swapped = p->broadcast.moves[0] == 0;
+  if (p->swapped) p->rule = rule.Swapped();
   return true;
 }
 

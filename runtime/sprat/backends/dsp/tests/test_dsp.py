@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -127,3 +128,30 @@ def test_sums_at_every_pair_of_inputs(sprat, seeds, flags):
             n.finish(n.add(a, b, name))
         assert "AddInt8DspLinear" in compiled_text(sprat, n)
         check(sprat, n, *flags)
+
+
+def test_softmax_with_a_total_just_below_a_power_of_two(sprat):
+    n = Network(0)
+    rows = np.full((12, 2048), 127, np.int8)
+    rows[:, 0] -= np.arange(12, dtype=np.int8)
+    for data in (rows, rows[:, :512], rows[:, :256]):
+        x = n.model.input(data, scale=2**-19, zero_point=0)
+        output = n.model.output(data.shape, "int8", scale=1 / 256, zero_point=-128)
+        n.model.op("SOFTMAX", [x], [output], beta=1.0)
+        n.stories.append(f"SOFTMAX of {data.shape}")
+    flags = favouring(sprat, "SoftmaxInt8Dsp")
+    assert "SoftmaxInt8Dsp" in compiled_text(sprat, n, *flags)
+    check(sprat, n, *flags)
+
+
+def test_float_sums_and_products_are_clamped(sprat):
+    n = Network(0)
+    for name, activation, last in product(("ADD", "MUL"), ("NONE", "RELU6"), (1, 3e38, -3e38)):
+        data = np.float32([-3, -1, 0.5, 4, 2, last])
+        inputs = [n.model.input(data), n.model.input(np.abs(data) if name == "MUL" else data)]
+        output = n.model.output(data.shape, "float32")
+        n.model.op(name, inputs, [output], fused_activation_function=activation)
+        n.stories.append(f"{name} {activation} {last}")
+    flags = favouring(sprat, "AddFloatDsp", "MulFloatDsp")
+    assert "MulFloatDsp" in compiled_text(sprat, n, *flags)
+    check(sprat, n, *flags)
