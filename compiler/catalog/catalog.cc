@@ -151,7 +151,9 @@ const Backend& BackendOf(Target target) {
 std::vector<const KernelDescriptor*> TunedKernelsFor(Target target) {
   std::vector<const KernelDescriptor*> kernels;
   for (const Backend* backend : {&BackendOf(target), &Backends().front()}) {
-    for (const KernelDescriptor& kernel : backend->kernels) kernels.push_back(&kernel);
+    for (const KernelDescriptor& kernel : backend->kernels) {
+      if (kernel.traits.only_for.value_or(target) == target) kernels.push_back(&kernel);
+    }
   }
   return kernels;
 }

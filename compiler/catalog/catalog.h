@@ -3,6 +3,7 @@
 #ifndef COMPILER_CATALOG_CATALOG_H_
 #define COMPILER_CATALOG_CATALOG_H_
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,6 +31,8 @@ struct KernelTraits {
   bool enlarges = false;
   // Its input has an image for each channel, one after the other.
   bool reads_planes = false;
+  // For a kernel that suits just one of its back end's targets.
+  std::optional<Target> only_for;
 };
 
 struct KernelDescriptor {

@@ -164,7 +164,7 @@ std::string NameOfCore(const testing::TestParamInfo<const char*>& core) {
 
 INSTANTIATE_TEST_SUITE_P(Backends, TwinEdgesTest,
                          testing::Values("host", "aarch64", "cortex-m0plus", "cortex-m4",
-                                         "cortex-m55"),
+                                         "cortex-m55", "rv32imc"),
                          NameOfCore);
 INSTANTIATE_TEST_SUITE_P(Cores, EmulatedEdgesTest,
                          testing::Values("cortex-m0plus", "cortex-m4", "cortex-m55", "rv32imc",

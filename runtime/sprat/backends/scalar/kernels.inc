@@ -15,5 +15,7 @@ SPRAT_RAW(QuantizeFloatScalar, Quantize, Float, "quantize", .tile = {1, 4, 1})
 SPRAT_PACKED(DepthwiseInt8Scalar3x3, Depthwise, Int8, "packed_depthwise", .tile = {2, 1, 9})
 SPRAT_PACKED(ConvInt8ScalarPacked, AnyConv, Int8, "packed_conv", .tile = {4, 1, 4},
              .scratch_levels = 2)
+SPRAT_PACKED(ConvInt8ScalarTriples, AnyConv, Int8, "triple_conv", .tile = {3, 8, 2},
+             .only_for = Target::kRv32imc)
 SPRAT_PACKED(DenseInt8ScalarPacked, Conv, Int8, "packed_dense", .tile = {1, 8, 4})
 SPRAT_END(Scalar)

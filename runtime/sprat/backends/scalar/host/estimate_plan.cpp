@@ -16,6 +16,7 @@ struct LinearPart {
   int64_t low = 0;
   int64_t span = 0;
   int32_t shift = 0;
+  int64_t own_offset = 0;       // Already taken from the error.
   std::optional<Bounds> error;  // Empty if a ChannelScale cannot express the part.
 };
 
@@ -95,7 +96,7 @@ Bounds BestBand(const std::vector<LinearPart>& parts) {
 }  // namespace
 
 std::optional<EstimatePlan> PlanEstimate(const std::vector<ChannelPlan>& channels,
-                                         const OutputStage& stage) {
+                                         const OutputStage& stage, Offsets offsets) {
   std::vector<LinearPart> parts;
   for (const ChannelPlan& channel : channels) {
     const Bounds& sums = channel.accumulator;
@@ -103,7 +104,11 @@ std::optional<EstimatePlan> PlanEstimate(const std::vector<ChannelPlan>& channel
     if (channel.multiplier.shift > 0 || !widened.FitsInt32() || sums.max - sums.min >= INT32_MAX) {
       return std::nullopt;
     }
-    parts.push_back(LinearPartOf(channel, stage));
+    LinearPart& part = parts.emplace_back(LinearPartOf(channel, stage));
+    if (offsets == Offsets::kOfChannels && part.error) {
+      part.own_offset = part.error->max;
+      part.error = Bounds{part.error->min - part.own_offset, 0};
+    }
   }
 
   // The offset puts the estimate at or above the exact value, by at most the band's width.
@@ -118,6 +123,8 @@ std::optional<EstimatePlan> PlanEstimate(const std::vector<ChannelPlan>& channel
     plan.scales.push_back({static_cast<uint32_t>(span << 8 | part.shift),
                            static_cast<uint32_t>(channels[i].multiplier.value),
                            static_cast<int32_t>(part.low)});
+    plan.offsets.push_back(plan.scales[i].LowEstimate() + plan.layer.offset +
+                           static_cast<uint32_t>(part.own_offset));
   }
   return plan;
 }

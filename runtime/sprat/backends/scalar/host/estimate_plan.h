@@ -18,11 +18,17 @@ struct EstimatePlan {
 
   LayerEstimate layer = {};
   std::vector<ChannelScale> scales;
+  std::vector<uint32_t> offsets;  // For each channel's Estimator.
 };
+
+// Offsets of their own leave the channels less error to share, and so fewer outputs to the exact
+// rule.
+enum class Offsets : uint8_t { kOfLayer, kOfChannels };
 
 // Empty if a multiplier is 1 or more, or if an accumulator can wrap.
 std::optional<EstimatePlan> PlanEstimate(const std::vector<ChannelPlan>& channels,
-                                         const OutputStage& stage);
+                                         const OutputStage& stage,
+                                         Offsets offsets = Offsets::kOfLayer);
 
 }  // namespace sprat::scalar
 

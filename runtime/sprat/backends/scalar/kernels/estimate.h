@@ -19,6 +19,9 @@ inline constexpr int kSlopeShift = 31 - kEstimateFractionBits;
 // A kernel works on the `excess` of its accumulator over `low`, which the packer folds into the
 // bias. A negative excess gives the least output, and one of `span` or more the greatest.
 struct ChannelScale {
+  SPRAT_INLINE uint32_t slope() const { return multiplier >> (span_and_shift & 31); }
+  SPRAT_INLINE uint32_t LowEstimate() const { return static_cast<uint32_t>(low) * slope(); }
+
   // span << 8 | the right shift from multiplier to slope. Bit 31 is clear. A span of 0 sends every
   // excess that is not negative to the exact rule.
   uint32_t span_and_shift;
@@ -40,11 +43,13 @@ extern "C" int32_t SpratScalarRequantize(int32_t excess, const ChannelScale* sca
 class Estimator {
  public:
   SPRAT_INLINE Estimator(const ChannelScale* scale, const LayerEstimate* layer)
+      : Estimator(scale, layer, scale->LowEstimate() + layer->offset) {}
+  SPRAT_INLINE Estimator(const ChannelScale* scale, const LayerEstimate* layer, uint32_t offset)
       : scale_(scale),
         layer_(layer),
         span_(scale->span_and_shift >> 8),
-        slope_(scale->multiplier >> (scale->span_and_shift & 31)),
-        offset_(static_cast<uint32_t>(scale->low) * slope_ + layer->offset),
+        slope_(scale->slope()),
+        offset_(offset),
         sure_bits_(layer->sure_bits) {}
 
   SPRAT_INLINE int8_t operator()(uint32_t excess) const {

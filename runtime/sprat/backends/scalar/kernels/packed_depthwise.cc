@@ -1,5 +1,6 @@
 #include "sprat/backends/scalar/kernels/packed_depthwise.h"
 
+#include "sprat/backends/scalar/kernels/riscv_depthwise.h"
 #include "sprat/backends/scalar/kernels/thumb.h"
 
 namespace sprat {
@@ -29,6 +30,8 @@ namespace {
 
 #if SPRAT_THUMB
 constexpr auto ComputeRow = SpratScalarDepthwiseRow;
+#elif SPRAT_RISCV
+constexpr auto ComputeRow = SpratScalarRiscVDepthwiseRow;
 #else
 // Three inputs or three weights, one above the other.
 struct Column {

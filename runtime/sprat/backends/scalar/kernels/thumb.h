@@ -1,6 +1,6 @@
-// Picks the assembly for Cortex-M cores; every other processor takes the C++ twins. It is laid out
-// for the 16-bit Thumb instructions, and its comments count the Cortex-M0+'s cycles. Where Thumb-2
-// has one instruction for two, a macro uses it.
+// Picks the assembly for Cortex-M cores; other processors take the C++ twins, or riscv.h. It is
+// laid out for the 16-bit Thumb instructions, and its comments count the Cortex-M0+'s cycles. Where
+// Thumb-2 has one instruction for two, a macro uses it.
 #ifndef SPRAT_BACKENDS_SCALAR_KERNELS_THUMB_H_
 #define SPRAT_BACKENDS_SCALAR_KERNELS_THUMB_H_
 

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from itertools import product
 
 import numpy as np
 import pytest
@@ -165,3 +166,21 @@ def test_halves_of_a_word_never_overflow(sprat, target, goal):
     for pair in ((127, -127), (-128, 127)):
         add_layer(network, "DEPTHWISE_CONV_2D", data, np.tile(pair, (1, 3, 3, 1)), [2.0**-11] * 2)
     check(sprat, network, target, "--optimize", goal)
+
+
+@pytest.mark.parametrize("zero_point", (-128, 0, 127))
+def test_triples_hold_the_largest_sums_and_skip_zeros(sprat, zero_point):
+    n = Network(0)
+    for depth, channels in ((32, 8), (33, 16), (64, 11), (65, 8), (300, 16)):
+        # Each of a triple's pixels is at either extreme, at the zero point, or mostly so.
+        kinds = [np.full(depth, level) for level in (-128, 127, zero_point)]
+        kinds.append(np.where(n.rng.random(depth) < 0.7, zero_point, n.rng.integers(-128, 128)))
+        data = np.int8([kind for triple in product(kinds, repeat=3) for kind in triple])
+        weights = np.int8(np.resize([127, -128, -127, 60], channels))[:, None].repeat(depth, 1)
+        x = n.model.input(data, scale=1.0, zero_point=zero_point)
+        output = n.model.output((len(data), channels), "int8", scale=300.0 * depth, zero_point=0)
+        n.model.op("FULLY_CONNECTED", [x, n.model.constant(weights, scale=1.0), None], [output])
+        n.stories.append(f"depth {depth}")
+    profile = sprat.command("profile", sprat.save(n.model), "--target", "rv32imc").stdout
+    assert profile.count("ConvInt8ScalarTriples") == len(n.stories)
+    check(sprat, n, "rv32imc")
