@@ -30,8 +30,10 @@ add_subdirectory(runtime)
 add_subdirectory(compat)
 
 if(SPRAT_BUILD_TOOLS)
+  include(cmake/headers.cmake)
   include(cmake/unity.cmake)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+  add_subdirectory(os)
   add_subdirectory(compiler)
   add_subdirectory(toolkit)
   # The rest are programs, and a module that sets its own flags.

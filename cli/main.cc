@@ -7,6 +7,7 @@
 
 #include "cli/command.h"
 #include "compiler/error.h"
+#include "os/program.h"
 #include "toolkit/system/interrupt.h"
 
 namespace sprat {
@@ -85,6 +86,7 @@ int Main(int argc, char** argv) {
 int main(int argc, char** argv) {
   int status = sprat::kExitFailure;
   try {
+    sprat::os::PrepareStreams();
     sprat::HandleInterrupts();
     status = sprat::Main(argc, argv);
   } catch (const std::bad_alloc&) {

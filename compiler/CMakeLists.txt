@@ -1,10 +1,3 @@
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_reader.hpp REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
-find_path(FLATBUFFERS_INCLUDE_DIR flatbuffers/flatbuffer_builder.h REQUIRED)
-
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
      "${PROJECT_SOURCE_DIR}/boards/*" "${PROJECT_SOURCE_DIR}/compat/*"
      "${PROJECT_SOURCE_DIR}/runtime/sprat/*" "${PROJECT_SOURCE_DIR}/targets/*.json"
@@ -27,14 +20,22 @@ file(GLOB packers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/runtime/sprat/backend
 list(APPEND sources ${packers})
 add_library(sprat_compiler STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/embedded_table.cc")
 target_include_directories(sprat_compiler PUBLIC "${PROJECT_SOURCE_DIR}")
-target_include_directories(sprat_compiler SYSTEM PUBLIC "${FLATBUFFERS_INCLUDE_DIR}")
-target_include_directories(sprat_compiler SYSTEM PRIVATE "${PROTOZERO_INCLUDE_DIR}")
+sprat_use_headers(sprat_compiler PUBLIC flatbuffers/flatbuffer_builder.h fmt/core.h nlohmann/json.hpp)
+sprat_use_headers(sprat_compiler PRIVATE protozero/pbf_reader.hpp xxhash.h)
 target_compile_features(sprat_compiler PUBLIC cxx_std_20)
-target_compile_definitions(sprat_compiler PUBLIC JSON_USE_IMPLICIT_CONVERSIONS=0)
+target_compile_definitions(sprat_compiler PUBLIC JSON_USE_IMPLICIT_CONVERSIONS=0 XXH_INLINE_ALL)
 # Designated initializers leave the other members at their defaults on purpose.
 target_compile_options(sprat_compiler PUBLIC -Wno-missing-field-initializers)
-target_link_libraries(sprat_compiler PUBLIC sprat::runtime fmt::fmt nlohmann_json::nlohmann_json)
-target_link_libraries(sprat_compiler PRIVATE PkgConfig::xxhash)
+# A fused multiply-add, on hosts that have one, would change what is generated.
+target_compile_options(sprat_compiler PUBLIC -ffp-contract=off)
+target_link_libraries(sprat_compiler PUBLIC sprat::runtime sprat_os)
+if(CMAKE_CROSSCOMPILING)
+  target_compile_definitions(sprat_compiler PUBLIC FMT_HEADER_ONLY)
+else()
+  # Its library spares each file a second of compiling.
+  find_package(fmt REQUIRED)
+  target_link_libraries(sprat_compiler PUBLIC fmt::fmt)
+endif()
 set_source_files_properties(identity.cc PROPERTIES
                             COMPILE_DEFINITIONS SPRAT_VERSION="${PROJECT_VERSION}")
 sprat_unite_folders(sprat_compiler)

@@ -1,13 +1,13 @@
 #include "compiler/host_interpreter.h"
 
 #include <fmt/format.h>
-#include <sys/mman.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <map>
+#include <new>
 
 #include "compiler/error.h"
+#include "os/pages.h"
 #include "sprat/observer.h"
 #include "sprat/operators.h"
 
@@ -16,6 +16,7 @@ namespace {
 
 // A block this large is mostly unused, yet a sanitizer's allocator would prepare all of it.
 constexpr size_t kLeastMappedBytes = 64 << 20;
+constexpr std::align_val_t kAlignment{64};
 
 class DiagnosticCollector final : public Observer {
  public:
@@ -48,22 +49,17 @@ size_t NextArenaSize(const Status& status, size_t tried) {
 }  // namespace
 
 AlignedBytes::AlignedBytes(size_t size) : data_(nullptr, Free{size}) {
-  void* data = MAP_FAILED;
-  if (size >= kLeastMappedBytes) {
-    data = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE,
-                -1, 0);
-  } else if (posix_memalign(&data, 64, std::max<size_t>(size, 1)) != 0) {
-    data = MAP_FAILED;
-  }
-  if (data == MAP_FAILED) throw Error(fmt::format("cannot allocate {} bytes", size));
+  void* data =
+      size >= kLeastMappedBytes ? os::MapPages(size) : operator new(size, kAlignment, std::nothrow);
+  if (data == nullptr) throw Error(fmt::format("cannot allocate {} bytes", size));
   data_.reset(static_cast<uint8_t*>(data));
 }
 
 void AlignedBytes::Free::operator()(uint8_t* data) const {
   if (size >= kLeastMappedBytes) {
-    munmap(data, size);
+    os::UnmapPages(data, size);
   } else {
-    std::free(data);
+    operator delete(data, kAlignment);
   }
 }
 

@@ -6,6 +6,11 @@ target_compile_features(sprat_runtime PUBLIC cxx_std_17)
 set(SPRAT_RUNTIME_FLAGS "" CACHE STRING "More compiler flags for the runtime alone")
 target_compile_options(sprat_runtime PRIVATE ${SPRAT_RUNTIME_FLAGS} -ffunction-sections -fdata-sections
                        "$<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions;-fno-rtti>")
+if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # There GCC stores AVX registers on the stack as if it had aligned it, which it cannot.
+  target_compile_options(sprat_runtime PRIVATE -Wa,-muse-unaligned-vector-move)
+  target_compile_definitions(sprat_runtime PRIVATE SPRAT_UNALIGNED_VECTOR_MOVES)
+endif()
 if(NOT SPRAT_WITH_TEXT)
   target_compile_definitions(sprat_runtime PRIVATE SPRAT_WITH_TEXT=0)
 endif()

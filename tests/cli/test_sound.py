@@ -1,5 +1,7 @@
 """Recordings as inputs."""
 
+import struct
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -60,3 +62,44 @@ def test_another_rate_is_resampled_if_the_models_is_known(sprat, rate):
     values = read(sprat, model, file, *RATE)
     assert_allclose(values[300:-300], tone(440, 16000)[300:-300], atol=3)
     assert read(sprat, with_parameters(sprat, model, "sample_rate=16000"), file) == values
+
+
+def riff(encoding, bits, data, order="<", before=b"", size=None):
+    """One channel at 16 kHz."""
+    fields = struct.pack(f"{order}HHIIHH", encoding, 1, 16000, 2000 * bits, bits // 8, bits)
+    if encoding == 0xFFFE:
+        fields += struct.pack("<HHII12x", 22, bits, 4, 1)
+    chunks = b"WAVE" + before + b"fmt " + struct.pack(f"{order}I", len(fields)) + fields
+    chunks += b"data" + struct.pack(f"{order}I", len(data) if size is None else size) + data
+    mark = b"RIFF" if order == "<" else b"RIFX"
+    return mark + struct.pack(f"{order}I", len(chunks) if size is None else size) + chunks
+
+
+HALVES = struct.pack("<2h", 16384, -8192)
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        pytest.param(riff(1, 8, bytes([192, 96])), id="8 bits"),
+        pytest.param(riff(1, 24, bytes([0, 0, 0x40, 0, 0, 0xE0])), id="24 bits"),
+        pytest.param(riff(1, 32, struct.pack("<2i", 2**30, -(2**29))), id="32 bits"),
+        pytest.param(riff(3, 32, struct.pack("<2f", 0.5, -0.25)), id="float"),
+        pytest.param(riff(3, 64, struct.pack("<2d", 0.5, -0.25)), id="double"),
+        pytest.param(riff(0xFFFE, 16, HALVES), id="extensible"),
+        pytest.param(riff(1, 16, struct.pack(">2h", 16384, -8192), ">"), id="big-endian"),
+        pytest.param(riff(1, 16, HALVES, before=b"LIST\3\0\0\0abc\0"), id="odd chunk"),
+        pytest.param(riff(1, 16, HALVES) + b"LIST\4\0\0\0abcd", id="trailing chunk"),
+        pytest.param(riff(1, 16, HALVES, size=0), id="unfinished"),
+        pytest.param(riff(1, 16, HALVES + b"\1", size=2**32 - 1), id="streamed"),
+    ],
+)
+def test_encodings_and_layouts(sprat, file):
+    assert read(sprat, identity((1, 2)), file, *RATE) == [0.5, -0.25]
+
+
+def test_telephone_encodings(sprat):
+    model = identity((1, 4), "int16")
+    assert read(sprat, model, riff(6, 8, b"\xd5\x55\xaa\x2a")) == [8, -8, 32256, -32256]
+    assert read(sprat, model, riff(7, 8, b"\xff\x7e\x80\x00")) == [0, -8, 32124, -32124]
+    assert "save it as PCM" in refusal(sprat, model, riff(0x11, 4, bytes(8)))

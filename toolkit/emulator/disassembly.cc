@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <charconv>
-#include <sstream>
 
 #include "compiler/error.h"
 #include "toolkit/emulator/toolchain.h"
+#include "toolkit/text/lines.h"
 
 namespace sprat {
 namespace {
@@ -22,10 +22,9 @@ std::string_view TakeField(std::string_view& line) {
 }  // namespace
 
 Disassembly::Disassembly(const Core& core, const std::filesystem::path& image) {
-  std::vector<std::string> command = {FindProgram(ToolFor(core, "objdump")), "-dwz", image};
-  if (!core.platform.objdump_flags.empty()) command.push_back(core.platform.objdump_flags);
-  std::istringstream listing(OutputOf({command, image.parent_path()}));
-  for (std::string line; std::getline(listing, line);) ReadLine(core.platform.architecture, line);
+  const std::string listing = DumpImage(core, image, "-dwz");
+  for (const std::string_view line : SplitLines(listing))
+    ReadLine(core.platform.architecture, line);
 }
 
 // "     400:\tb510      \tpush\t{r4, lr}"

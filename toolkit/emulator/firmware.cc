@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cstring>
 #include <sstream>
 
 #include "boards/board.h"
@@ -65,7 +64,7 @@ Firmware::Firmware(Machine machine, FileSet sources) : machine_(std::move(machin
   if (core.emulated()) emulator_ = FindProgram(EmulatorFor(core));
   if (core.timed) plugin_ = BuildPlugin(emulator_, folder_.path());
   program_ = BuildFirmware(core, std::move(sources), folder_.path());
-  if (core.bare()) image_.emplace(program_);
+  if (core.bare()) image_.emplace(core, program_);
   if (core.timed) disassembly_.emplace(core, program_);
 }
 
@@ -76,7 +75,7 @@ Execution Firmware::Run(const FileSet& files, double timeout_seconds) const {
 
   Execution execution{result.status, result.output};
   for (const auto& entry : std::filesystem::directory_iterator(folder.path())) {
-    const std::string name = entry.path().filename();
+    const std::string name = entry.path().filename().string();
     if (entry.is_regular_file() && !files.contains(name)) execution.files[name] = ReadFile(entry);
   }
   const std::string tallies = std::move(execution.files[kTalliesFile]);
@@ -88,17 +87,17 @@ Execution Firmware::Run(const FileSet& files, double timeout_seconds) const {
 
 std::vector<std::string> Firmware::Command() const {
   const Core& core = machine_.core;
-  if (!core.emulated()) return {program_};
-  if (!image_) return {emulator_, program_};
+  if (!core.emulated()) return {program_.string()};
+  if (!image_) return {emulator_.string(), program_.string()};
   // clang-format off
   std::vector<std::string> command = {
-      emulator_, "-machine", core.platform.qemu_machine, "-kernel", program_, "-semihosting",
-      "-nodefaults", "-no-reboot", "-display", "none", "-nic", "none"};
+      emulator_.string(), "-machine", core.platform.qemu_machine, "-kernel", program_.string(),
+      "-semihosting", "-nodefaults", "-no-reboot", "-display", "none", "-nic", "none"};
   // clang-format on
   for (std::string& flag : EmulatorFlagsFor(core)) command.push_back(std::move(flag));
   if (!core.timed) return command;
-  std::string plugin =
-      fmt::format("file={},meter={}", OptionValue(plugin_), image_->AddressOf("board_meter"));
+  std::string plugin = fmt::format("file={},meter={}", OptionValue(plugin_.string()),
+                                   image_->AddressOf("board_meter"));
   if (machine_.board) plugin += BoardArguments(machine_.board->flash, *image_);
   command.insert(command.end(), {"-plugin", plugin});
   return command;
@@ -123,9 +122,8 @@ void Firmware::ExpectCleanExit(const ProcessResult& result, const std::string& t
                             FaultName(machine_.core.platform.architecture, cause),
                             Place(*image_, address)));
   }
-  if (result.signal != 0) {
-    throw Error(
-        fmt::format("{} crashed ({})\n{}", subject, strsignal(result.signal), result.output));
+  if (!result.crash.empty()) {
+    throw Error(fmt::format("{} crashed ({})\n{}", subject, result.crash, result.output));
   }
   if (disassembly_ && tallies.empty()) {
     throw Error(

@@ -38,7 +38,8 @@ void CollectIncludes(const FileSet& files, const std::string& path, std::set<std
       const std::string name(
           text.substr(open + 1, text.find_first_of("\">\\\n", open + 1) - open - 1));
       CollectIncludes(files, name, found);
-      CollectIncludes(files, (fs::path(path).parent_path() / name).lexically_normal(), found);
+      CollectIncludes(
+          files, (fs::path(path).parent_path() / name).lexically_normal().generic_string(), found);
     }
   }
 }
@@ -63,7 +64,7 @@ class Builder {
   Builder(const Core& core, const FileSet& files, fs::path folder)
       : core_(core), files_(files), folder_(std::move(folder)) {
     Append(compiler_, core.platform.cpu_flags);
-    compiler_.insert(compiler_.begin(), FindProgram(ToolFor(core, "gcc")));
+    compiler_.insert(compiler_.begin(), FindProgram(ToolFor(core, "gcc")).string());
     toolchain_.Add(OutputOf({{compiler_[0], "--version"}, folder_}));
   }
 
@@ -132,9 +133,9 @@ class Builder {
   void ExpectSuccess(const ProcessResult& result) const {
     if (result.ok()) return;
     // A compiler without its C library fails only here.
-    throw Error(fmt::format("the firmware for {} did not build (it needs the packages {}):\n{}",
-                            core_.name, ToolFor(core_, "gcc").package,
-                            result.output.substr(0, 4000)));
+    throw Error(fmt::format(
+        "the firmware for {} did not build (if the compiler lacks its library, {}):\n{}",
+        core_.name, ToolFor(core_, "gcc").packages.HowToInstall(), result.output.substr(0, 4000)));
   }
 
   const Core& core_;
@@ -167,7 +168,8 @@ GeneratedCode CompileWithLibrary(Bytes model, const CompileOptions& options) {
   const TemporaryFolder folder;
   const Builder builder(core, code.files, folder.path());
   WriteFiles(folder.path(), code.files);
-  std::vector<std::string> command = {FindProgram(ToolFor(core, "ar")), "rcsD", "library.a"};
+  std::vector<std::string> command = {FindProgram(ToolFor(core, "ar")).string(), "rcsD",
+                                      "library.a"};
   for (std::string& object : builder.CompileAll()) command.push_back(std::move(object));
   OutputOf({command, folder.path()});
   code.files[fmt::format("lib{}.a", options.name)] = ReadFile(folder.path() / "library.a");
@@ -175,7 +177,7 @@ GeneratedCode CompileWithLibrary(Bytes model, const CompileOptions& options) {
 }
 
 fs::path BuildPlugin(const fs::path& emulator, const fs::path& folder) {
-  const std::string version = OutputOf({{emulator, "--version"}, folder});
+  const std::string version = OutputOf({{emulator.string(), "--version"}, folder});
   FileSet sources;
   CacheKey key = CacheKey().Add(version);
   for (const char* path : {kPluginSource, "boards/qemu/flash_model.h"}) {
@@ -191,9 +193,9 @@ fs::path BuildPlugin(const fs::path& emulator, const fs::path& folder) {
       version.substr(std::min(version.find_first_of("0123456789"), version.size()))) >>
       major;
   WriteFiles(folder, sources);
-  OutputOf({{FindProgram({"cc", "gcc"}), "-O2", "-shared", "-fPIC",
+  OutputOf({{FindProgram({"cc", {"gcc", "gcc"}}).string(), "-O2", "-shared", "-fPIC",
              fmt::format("-DPLUGIN_INTERFACE={}", major >= 9 ? 2 : 1), "-I.", kPluginSource, "-o",
-             plugin},
+             plugin.string()},
             folder});
   StoreInCache(key, plugin);
   return plugin;

@@ -1,39 +1,18 @@
 #include "toolkit/emulator/image.h"
 
-#include <cxxabi.h>
 #include <fmt/core.h>
-#include <gelf.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <memory>
+#include <regex>
+#include <sstream>
 #include <utility>
 
-#include <regex>
 #include "compiler/error.h"
-#include "toolkit/files/file.h"
+#include "toolkit/emulator/toolchain.h"
+#include "toolkit/text/lines.h"
 
 namespace sprat {
 namespace {
-
-// Returns the result of a call of libelf, unless it is null.
-template <typename T>
-T* FromElf(T* result) {
-  if (result == nullptr) throw Error(fmt::format("cannot read the firmware: {}", elf_errmsg(-1)));
-  return result;
-}
-
-GElf_Shdr HeaderOf(Elf_Scn* section) {
-  GElf_Shdr header;
-  return *FromElf(gelf_getshdr(section, &header));
-}
-
-std::string Demangled(const char* name) {
-  if (!std::string_view(name).starts_with("_Z")) return name;
-  const std::unique_ptr<char, void (*)(void*)> text(
-      abi::__cxa_demangle(name, nullptr, nullptr, nullptr), std::free);
-  return text ? text.get() : name;
-}
 
 // "int sprat::(anonymous namespace)::Dot<4>(int const*) [clone .isra.0]" becomes "Dot<4>".
 std::string ShortName(std::string name) {
@@ -52,50 +31,49 @@ std::string ShortName(std::string name) {
   return name.substr(begin, end - begin);
 }
 
-// Assembly may label a routine without giving it a type, so plain labels in code count too.
-std::map<uint32_t, std::string> FunctionsIn(Elf* elf, Elf_Scn* table) {
-  const GElf_Shdr header = HeaderOf(table);
-  Elf_Data* symbols = FromElf(elf_getdata(table, nullptr));
-  std::map<uint32_t, std::string> functions;
-  GElf_Sym symbol;
-  for (int i = 1; gelf_getsym(symbols, i, &symbol) != nullptr; ++i) {
-    const char* name = FromElf(elf_strptr(elf, header.sh_link, symbol.st_name));
-    const int type = GELF_ST_TYPE(symbol.st_info);
-    Elf_Scn* section = elf_getscn(elf, symbol.st_shndx);
-    const bool in_code = section != nullptr && (HeaderOf(section).sh_flags & SHF_EXECINSTR) != 0;
-    const bool is_marker = name[0] == '$' || name[0] == '.';
-    if (!in_code || is_marker || (type != STT_FUNC && type != STT_NOTYPE)) continue;
-    std::string& function = functions[symbol.st_value & ~1U];  // Bit 0 marks Thumb code.
-    if (function.empty() || type == STT_FUNC) function = ShortName(Demangled(name));
-  }
-  return functions;
-}
-
-void AddToFootprint(const GElf_Shdr& section, bool in_ram, Footprint& footprint) {
-  if (section.sh_type != SHT_NOBITS) footprint.flash_bytes += section.sh_size;
-  if ((section.sh_flags & SHF_EXECINSTR) != 0) footprint.code_bytes += section.sh_size;
-  if (in_ram) footprint.static_ram_bytes += section.sh_size;
-}
-
 }  // namespace
 
-Image::Image(const std::filesystem::path& path) {
-  std::string file = ReadFile(path);
-  elf_version(EV_CURRENT);
-  const std::unique_ptr<Elf, int (*)(Elf*)> elf(FromElf(elf_memory(file.data(), file.size())),
-                                                elf_end);
-  size_t names = 0;
-  elf_getshdrstrndx(elf.get(), &names);
-  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf.get(), section)) != nullptr;) {
-    const GElf_Shdr header = HeaderOf(section);
-    if (header.sh_type == SHT_SYMTAB) functions_ = FunctionsIn(elf.get(), section);
-    if ((header.sh_flags & SHF_ALLOC) == 0) continue;
-    const std::string name = FromElf(elf_strptr(elf.get(), names, header.sh_name));
-    sections_[name] = {static_cast<uint32_t>(header.sh_addr),
-                       static_cast<uint32_t>(header.sh_size)};
-    if (name.starts_with(".board")) continue;
-    AddToFootprint(header, name == ".data" || name == ".bss" || name == ".ramfunc", footprint_);
+Image::Image(const Core& core, const std::filesystem::path& path) {
+  const std::string listing = DumpImage(core, path, "-htwC");
+  bool in_symbols = false;
+  for (const std::string_view line : SplitLines(listing)) {
+    in_symbols ? ReadSymbol(std::string(line)) : ReadSection(std::string(line));
+    in_symbols |= line == "SYMBOL TABLE:";
   }
+}
+
+// "  1 .text  00001f30  00000400  00000400  00010400  2**2  CONTENTS, ALLOC, LOAD, READONLY, CODE"
+void Image::ReadSection(const std::string& line) {
+  int index = 0;
+  std::string name;
+  MemoryRange range;
+  std::string flags;
+  std::istringstream fields(line);
+  std::getline(fields >> index >> name >> std::hex >> range.bytes >> range.origin, flags);
+  const auto has = [&flags](const char* flag) { return flags.find(flag) != std::string::npos; };
+  if (!has("ALLOC")) return;
+  sections_[name] = range;
+  if (has("CODE")) code_sections_.insert(name);
+  if (name.starts_with(".board")) return;
+  if (has("CONTENTS")) footprint_.flash_bytes += range.bytes;
+  if (has("CODE")) footprint_.code_bytes += range.bytes;
+  if (name == ".data" || name == ".bss" || name == ".ramfunc") {
+    footprint_.static_ram_bytes += range.bytes;
+  }
+}
+
+// "00000400 g     F .text\t00000010 .hidden main". Assembly may label a routine without giving it
+// a type, so plain labels in code count too.
+void Image::ReadSymbol(const std::string& line) {
+  static const std::regex kSymbol(R"((\w+) .{5} ([F ]) (\S+)\t\w+ (?:\.hidden )?(?=[^$.]))");
+  std::smatch symbol;
+  if (!std::regex_search(line, symbol, kSymbol, std::regex_constants::match_continuous) ||
+      !code_sections_.contains(symbol[3])) {
+    return;
+  }
+  // Bit 0 marks Thumb code.
+  std::string& function = functions_[std::stoul(symbol[1], nullptr, 16) & ~1U];
+  if (function.empty() || symbol[2] == "F") function = ShortName(symbol.suffix());
 }
 
 MemoryRange Image::Section(const std::string& name) const {

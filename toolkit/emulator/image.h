@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -22,7 +23,7 @@ struct Footprint {
 class Image {
  public:
   // Throws Error.
-  explicit Image(const std::filesystem::path& path);
+  Image(const Core& core, const std::filesystem::path& path);
 
   const Footprint& footprint() const { return footprint_; }
   // Of no bytes, if there is no such section.
@@ -36,10 +37,13 @@ class Image {
   uint32_t AddressOf(std::string_view function) const;
 
  private:
+  void ReadSection(const std::string& line);
+  void ReadSymbol(const std::string& line);
   bool Contains(const std::string& section, uint32_t address) const;
 
   Footprint footprint_;
   std::map<std::string, MemoryRange> sections_;
+  std::set<std::string> code_sections_;
   std::map<uint32_t, std::string> functions_;
 };
 

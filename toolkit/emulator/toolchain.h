@@ -13,6 +13,10 @@ namespace sprat {
 // A program of the core's toolchain, such as "gcc" or "objdump".
 Program ToolFor(const Core& core, const std::string& name);
 
+// What objdump prints with these options.
+std::string DumpImage(const Core& core, const std::filesystem::path& image,
+                      const std::string& options);
+
 // For an emulated core.
 Program EmulatorFor(const Core& core);
 std::vector<std::string> EmulatorFlagsFor(const Core& core);

@@ -5,17 +5,10 @@
 #include <vector>
 
 #include "sprat/base/utility.h"
+#include "toolkit/files/zip_layout.h"
 
 namespace sprat {
 namespace {
-
-// An archive is its members, a directory with an entry for each, and an end record.
-constexpr size_t kEntryBytes = 46;
-constexpr size_t kEntryLengths[] = {28, 30, 32};  // Of what follows it: name, extras, comment.
-constexpr size_t kEntryMemberOffset = 42;
-constexpr size_t kEndBytes = 22;
-constexpr size_t kEndDirectoryBytes = 12;
-constexpr size_t kEndDirectoryOffset = 16;
 
 struct Offsets {
   size_t origin = 0;           // From where they count.
@@ -25,21 +18,18 @@ struct Offsets {
 uint32_t WordAt(std::string_view file, size_t at) { return LoadUnaligned<uint32_t>(&file[at]); }
 
 Offsets FindOffsets(std::string_view file) {
-  const size_t search_from = file.size() - std::min(file.size(), kEndBytes + UINT16_MAX);
-  size_t end = file.substr(search_from).rfind("PK\5\6");
-  if (end == std::string_view::npos || (end += search_from) + kEndBytes > file.size()) return {};
-  const uint64_t directory_bytes = WordAt(file, end + kEndDirectoryBytes);
-  const uint64_t directory_offset = WordAt(file, end + kEndDirectoryOffset);
+  const size_t end = zip::FindEnd(file);
+  if (end == std::string_view::npos) return {};
+  const uint64_t directory_bytes = WordAt(file, end + zip::kEndDirectoryBytes);
+  const uint64_t directory_offset = WordAt(file, end + zip::kEndDirectoryOffset);
   if (directory_bytes == 0 || directory_bytes + directory_offset > end) return {};
 
-  Offsets offsets = {end - directory_bytes - directory_offset, {end + kEndDirectoryOffset}};
+  Offsets offsets = {end - directory_bytes - directory_offset, {end + zip::kEndDirectoryOffset}};
   for (size_t at = end - directory_bytes; at < end;) {
     // Weights can hold the end record's signature by chance.
-    if (end - at < kEntryBytes || !file.substr(at).starts_with("PK\1\2")) return {};
-    offsets.places.push_back(at + kEntryMemberOffset);
-    const char* entry = &file[at];
-    at += kEntryBytes;
-    for (const size_t length : kEntryLengths) at += LoadUnaligned<uint16_t>(entry + length);
+    if (end - at < zip::kEntryBytes || !file.substr(at).starts_with(zip::kEntryMark)) return {};
+    offsets.places.push_back(at + zip::kEntryMemberOffset);
+    at += zip::EntryBytes({file.substr(at)});
   }
   return offsets;
 }
@@ -59,10 +49,10 @@ AppendedZip FindAppendedZip(std::string_view file) {
   size_t first = SIZE_MAX;
   for (const size_t at : offsets.places) first = std::min<size_t>(first, WordAt(file, at));
   const size_t start = offsets.origin + first;
-  AppendedZip zip = {start, std::string(file.substr(start))};
+  AppendedZip found = {start, std::string(file.substr(start))};
   for (size_t& at : offsets.places) at -= start;
-  Shift(offsets.places, 0 - first, zip.archive);
-  return zip;
+  Shift(offsets.places, 0 - first, found.archive);
+  return found;
 }
 
 void AppendZip(std::string archive, std::string& file) {

@@ -1,7 +1,6 @@
 #include "toolkit/files/file.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <atomic>
 #include <cerrno>
@@ -11,6 +10,7 @@
 #include <system_error>
 
 #include "compiler/error.h"
+#include "os/program.h"
 #include "toolkit/system/interrupt.h"
 
 namespace sprat {
@@ -41,7 +41,7 @@ class Draft {
     // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
     const bool in_place = fs::exists(path_, error) && !fs::is_regular_file(path_, error);
     if (!in_place) ChooseDraftPath();
-    File file(std::fopen((in_place ? path_ : draft_).c_str(), "wb"), std::fclose);
+    File file(std::fopen((in_place ? path_ : draft_).string().c_str(), "wb"), std::fclose);
     if (!file) Fail("write", path_);
     if (!contents.empty() && std::fwrite(contents.data(), contents.size(), 1, file.get()) != 1) {
       Fail("write", path_);
@@ -69,7 +69,7 @@ class Draft {
     if (!folder.empty() && !fs::create_directories(folder, error) && error) {
       Fail("make the folder", folder, error);
     }
-    draft_ = folder / fmt::format(".sprat-{}-{}.tmp", getpid(), serial++);
+    draft_ = folder / fmt::format(".sprat-{}-{}.tmp", os::ProcessId(), serial++);
   }
 
   fs::path path_;
@@ -83,7 +83,7 @@ std::string ReadFile(const fs::path& path, uint64_t max_bytes) {
     return Error(fmt::format("{} is larger than the limit of {} bytes", path.string(), max_bytes));
   };
   const File file = path == "-" ? File(stdin, [](std::FILE*) { return 0; })
-                                : File(std::fopen(path.c_str(), "rb"), std::fclose);
+                                : File(std::fopen(path.string().c_str(), "rb"), std::fclose);
   if (!file) Fail("read", path);
   std::string contents;
   std::error_code has_no_size;

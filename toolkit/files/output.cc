@@ -1,11 +1,9 @@
 #include "toolkit/files/output.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include "compiler/error.h"
+#include "os/folders.h"
 #include "toolkit/files/unrecorded_folder.h"
 #include "toolkit/system/interrupt.h"
 
@@ -15,23 +13,16 @@ namespace {
 namespace fs = std::filesystem;
 
 // A parallel build may compile several models into one folder at once.
-class FolderLock {
- public:
-  explicit FolderLock(const fs::path& folder) {
-    std::error_code ignored;  // Writing the files reports a folder that cannot be made.
-    fs::create_directories(folder, ignored);
-    descriptor_ = open(folder.c_str(), O_RDONLY | O_CLOEXEC);
-    if (descriptor_ >= 0) flock(descriptor_, LOCK_EX);
-  }
-  FolderLock(const FolderLock&) = delete;
-  FolderLock& operator=(const FolderLock&) = delete;
-  ~FolderLock() {
-    if (descriptor_ >= 0) close(descriptor_);
-  }
+os::FolderLock MakeAndLock(const fs::path& folder) {
+  std::error_code ignored;  // Writing the files reports a folder that cannot be made.
+  fs::create_directories(folder, ignored);
+  return os::FolderLock(folder);
+}
 
- private:
-  int descriptor_;
-};
+bool RemoveEmptyFolder(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_directory(fs::symlink_status(path, ignored)) && fs::remove(path, ignored);
+}
 
 // A link counts, even if it leads nowhere.
 bool IsTaken(const fs::path& path) {
@@ -53,7 +44,7 @@ class FolderUpdate {
       : destination_(destination),
         folder_(destination.path.empty() ? "." : destination.path),
         owner_(owner),
-        lock_(folder_) {
+        lock_(MakeAndLock(folder_)) {
     const fs::path path = folder_ / kFolderRecordName;
     record_ = IsTaken(path)
                   ? WithPlace(path.string(), [&] { return ParseFolderRecord(ReadFile(path)); })
@@ -124,13 +115,13 @@ class FolderUpdate {
       throw Error(fmt::format("cannot remove {}: {}", (folder_ / name).string(), error.message()));
     }
     fs::path parent = fs::path(name).parent_path();
-    while (!parent.empty() && rmdir((folder_ / parent).c_str()) == 0) parent = parent.parent_path();
+    while (!parent.empty() && RemoveEmptyFolder(folder_ / parent)) parent = parent.parent_path();
   }
 
   const Destination& destination_;
   const fs::path folder_;
   const Owner& owner_;
-  const FolderLock lock_;
+  const os::FolderLock lock_;
   FolderRecord record_;
 };
 

@@ -1,8 +1,8 @@
 #include "toolkit/files/picture.h"
 
 #include <fmt/core.h>
-#include <stb_image.h>
-#include <stb_image_resize.h>
+#include <stb/stb_image.h>
+#include <stb/stb_image_resize.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,11 +1,10 @@
 #include "toolkit/files/table_text.h"
 
-#include <csv.h>
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/spirit/home/x3.hpp>
 #include <cctype>
-#include <memory>
 #include <span>
 
 #include "compiler/error.h"
@@ -37,23 +36,18 @@ using LineList = std::span<const TableLine* const>;
 // A space for a separator stands for any run of blanks.
 std::vector<std::string> SplitCells(std::string line, char separator) {
   if (separator == ' ') std::ranges::replace(line, '\t', ' ');
-  csv_parser parser{};
-  csv_init(&parser, 0);
-  const std::unique_ptr<csv_parser, void (*)(csv_parser*)> owner(&parser, csv_free);
-  csv_set_delim(&parser, separator);
-  csv_set_blk_size(&parser, line.size() + 2);  // So that a long cell is not grown bit by bit.
-  // The library drops blanks around a cell, and must not take the separator for one.
-  csv_set_space_func(&parser, [](unsigned char c) { return static_cast<int>(c == ' '); });
-  if (separator == ' ') csv_set_space_func(&parser, [](unsigned char) { return 0; });
+  namespace x3 = boost::spirit::x3;
+  const auto padding = *(x3::lit(' ') - separator);
+  const auto quoted = '"' >> *(~x3::char_('"') | ('"' >> x3::char_('"'))) >> '"';
+  const auto whole = padding >> quoted >> padding >> &(x3::lit(separator) | x3::eoi);
   std::vector<std::string> cells;
-  const auto add = [](void* text, size_t size, void* list) {
-    const std::string_view cell(static_cast<const char*>(text), size);
-    static_cast<std::vector<std::string>*>(list)->emplace_back(Trim(cell));
+  const auto add = [&cells](const auto& context) {
+    const std::string text(x3::_attr(context).begin(), x3::_attr(context).end());
+    cells.emplace_back(Trim(text));
   };
-  if (csv_parse(&parser, line.data(), line.size(), add, nullptr, &cells) != line.size()) {
-    throw std::bad_alloc();
-  }
-  csv_fini(&parser, add, nullptr, &cells);
+  const auto in_quotes = x3::rule<class Quoted, std::string>() = whole;
+  const auto bare = x3::raw[*~x3::char_(separator)];
+  x3::parse(line.cbegin(), line.cend(), (in_quotes[add] | bare[add]) % separator);
   if (separator == ' ') std::erase(cells, "");
   return cells;
 }

@@ -76,7 +76,7 @@ std::optional<ProfileLog> ParseProfileLog(std::string_view text) {
 }
 
 ProfileLog ReadProfileLog(const LogSource& source) {
-  const bool is_port = IsSerialPort(source.path);
+  const bool is_port = os::IsSerialDevice(source.path);
   const auto parse = [&source](std::string_view text) {
     return WithPlace(PlaceOf(source.path), [&] { return ParseProfileLog(text); });
   };

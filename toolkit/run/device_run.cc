@@ -150,7 +150,7 @@ Footprint MeasureFootprint(Bytes model, CompileOptions build) {
   build.name = "model";
   FileSet sources = WithHarness(Compile(model, build).files);
   const TemporaryFolder folder;
-  return Image(BuildFirmware(core, std::move(sources), folder.path())).footprint();
+  return Image(core, BuildFirmware(core, std::move(sources), folder.path())).footprint();
 }
 
 }  // namespace sprat

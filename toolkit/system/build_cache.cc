@@ -7,6 +7,7 @@
 #include <map>
 
 #include "compiler/error.h"
+#include "os/folders.h"
 #include "toolkit/files/file.h"
 
 namespace sprat {
@@ -19,9 +20,8 @@ constexpr uintmax_t kMaxShelfBytes = 32 << 20;
 
 fs::path CacheFolder() {
   if (const char* chosen = std::getenv("SPRAT_CACHE_DIR")) return chosen;
-  if (const char* caches = std::getenv("XDG_CACHE_HOME")) return fs::path(caches) / "sprat";
-  if (const char* home = std::getenv("HOME")) return fs::path(home) / ".cache/sprat";
-  return {};
+  const fs::path caches = os::UserCacheFolder();
+  return caches.empty() ? caches : caches / "sprat";
 }
 
 // Empty if there is no cache.

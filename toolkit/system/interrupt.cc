@@ -4,6 +4,7 @@
 #include <csignal>
 
 #include "compiler/error.h"
+#include "os/program.h"
 
 namespace sprat {
 namespace {
@@ -24,12 +25,10 @@ void OnSignal(int number) {
 }  // namespace
 
 void HandleInterrupts() {
-  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+  for (const int number : os::EndingSignals()) {
     // Under nohup, or in a shell's background, a signal stays ignored.
     if (std::signal(number, OnSignal) == SIG_IGN) std::signal(number, SIG_IGN);
   }
-  // A write past the file size limit then fails like one to a full disk.
-  std::signal(SIGXFSZ, SIG_IGN);
 }
 
 InterruptDeferral::InterruptDeferral() {

@@ -1,25 +1,15 @@
 #include "toolkit/system/process.h"
 
 #include <fmt/core.h>
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
 
 #include <algorithm>
-#include <boost/process/args.hpp>
-#include <boost/process/child.hpp>
-#include <boost/process/env.hpp>
-#include <boost/process/extend.hpp>
-#include <boost/process/group.hpp>
-#include <boost/process/io.hpp>
-#include <boost/process/search_path.hpp>
-#include <boost/process/start_dir.hpp>
 #include <chrono>
-#include <csignal>
 #include <list>
 #include <thread>
 
 #include "compiler/error.h"
+#include "os/child.h"
+#include "os/program.h"
 #include "toolkit/files/file.h"
 #include "toolkit/system/interrupt.h"
 #include "toolkit/system/temporary_folder.h"
@@ -27,58 +17,41 @@
 namespace sprat {
 namespace {
 
-namespace bp = boost::process;
 using Clock = std::chrono::steady_clock;
 
 // Between asking a process to stop and killing it.
 constexpr double kGraceSeconds = 3;
 constexpr std::chrono::milliseconds kPollInterval(2);
 
-// In case this program is killed outright.
-struct DieWithParent : bp::extend::handler {
-#ifdef __linux__
-  // NOLINTNEXTLINE(readability-identifier-naming): the library calls it in the child.
-  void on_exec_setup(auto& /*executor*/) const { prctl(PR_SET_PDEATHSIG, SIGKILL); }
-#endif
-};
+os::Child Start(const ProcessSpec& spec, const std::filesystem::path& log) {
+  const std::string folder = spec.folder.string();
+  try {
+    // Messages are parsed, so they must not be translated.
+    return os::Child(
+        {spec.command, spec.folder, log, {{"LC_ALL", "C"}, {"TMPDIR", folder}, {"TMP", folder}}});
+  } catch (const std::system_error& error) {
+    throw Error(fmt::format("cannot start {}: {}", spec.command[0], error.code().message()));
+  }
+}
 
-// A child in a process group of its own, so that its children are stopped with it. It prints to a
-// file, which unlike a pipe needs no draining.
-class Child {
+// A child with a deadline.
+class Job {
  public:
-  Child(const ProcessSpec& spec, std::filesystem::path log, ProcessResult* result)
-      : timeout_seconds_(spec.timeout_seconds), log_(std::move(log)), result_(result) {
-    bp::environment environment = boost::this_process::environment();
-    environment["LC_ALL"] = "C";  // Messages are parsed, so they must not be translated.
-    environment["TMPDIR"] = spec.folder.string();
-    try {
-      child_ = bp::child(spec.command, environment, bp::start_dir(spec.folder.string()), group_,
-                         (bp::std_in < bp::null), ((bp::std_out & bp::std_err) > log_.string()),
-                         DieWithParent());
-    } catch (const bp::process_error& error) {
-      throw Error(fmt::format("cannot start {}: {}", spec.command[0], error.code().message()));
-    }
-  }
-  Child(const Child&) = delete;
-  Child& operator=(const Child&) = delete;
+  Job(const ProcessSpec& spec, std::filesystem::path log, ProcessResult* result)
+      : timeout_seconds_(spec.timeout_seconds),
+        log_(std::move(log)),
+        result_(result),
+        child_(Start(spec, log_)) {}
 
-  ~Child() {
-    std::error_code ignored;
-    if (!child_.running(ignored)) return;
-    group_.terminate(ignored);
-    child_.wait(ignored);
-  }
-
-  // Minds its deadline. Returns whether it has ended, and then fills in the result.
+  // Returns whether it has ended, and then fills in the result.
   bool Attend() {
-    if (child_.running()) {
+    std::optional<os::Ending> ending = child_.Poll();
+    if (!ending) {
       StopIfLate();
       return false;
     }
-    group_.detach();  // Its number may now go to another group.
-    const int status = child_.native_exit_code();
-    result_->status = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
-    result_->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    result_->status = ending->status;
+    result_->crash = std::move(ending->crash);
     result_->output = ReadFile(log_);
     return true;
   }
@@ -90,8 +63,8 @@ class Child {
         std::chrono::duration<double>(Clock::now() - start_).count() - *timeout_seconds_;
     if (late < 0) return;
     // When asked, the emulator first writes down where the firmware was.
-    if (!result_->timed_out) kill(child_.id(), SIGTERM);
-    if (late > kGraceSeconds && group_.valid()) group_.terminate();
+    if (!result_->timed_out) child_.AskToStop();
+    if (late > kGraceSeconds) child_.Kill();
     result_->timed_out = true;
   }
 
@@ -99,17 +72,30 @@ class Child {
   std::filesystem::path log_;
   ProcessResult* result_;
   Clock::time_point start_ = Clock::now();
-  bp::group group_;
-  bp::child child_;
+  os::Child child_;
 };
 
 }  // namespace
 
+std::string Packages::HowToInstall() const {
+  switch (os::ThisFamily()) {
+    case os::Family::kMacOs:
+      if (!homebrew.empty()) return fmt::format("with Homebrew, run: brew install {}", homebrew);
+      return fmt::format("use Sprat in a container of Debian, after: apt-get install {}", debian);
+    case os::Family::kWindows:
+      if (!winget.empty()) return fmt::format("put it on PATH after: winget install {}", winget);
+      return fmt::format("use Sprat under WSL, after: sudo apt-get install {}", debian);
+    case os::Family::kLinux:
+      break;
+  }
+  return fmt::format("on Debian or Ubuntu, run: sudo apt-get install {}", debian);
+}
+
 std::filesystem::path FindProgram(const Program& program) {
-  const std::string path = bp::search_path(program.name).string();
-  if (!path.empty()) return std::filesystem::absolute(path);
-  throw Error(fmt::format("{} is not installed; on Debian or Ubuntu, run: sudo apt-get install {}",
-                          program.name, program.package));
+  const std::filesystem::path path = os::FindOnPath(program.name);
+  if (!path.empty()) return absolute(path);
+  throw Error(
+      fmt::format("{} is not installed; {}", program.name, program.packages.HowToInstall()));
 }
 
 std::vector<ProcessResult> RunProcesses(const std::vector<ProcessSpec>& specs) {
@@ -117,14 +103,14 @@ std::vector<ProcessResult> RunProcesses(const std::vector<ProcessSpec>& specs) {
   const TemporaryFolder logs;
   const size_t most_at_once = std::max(1U, std::thread::hardware_concurrency());
   std::vector<ProcessResult> results(specs.size());
-  std::list<Child> children;
+  std::list<Job> children;
   for (size_t next = 0; next < specs.size() || !children.empty();) {
     for (; next < specs.size() && children.size() < most_at_once; ++next) {
       children.emplace_back(specs[next], logs.path() / std::to_string(next), &results[next]);
     }
     std::this_thread::sleep_for(kPollInterval);
     ThrowIfInterrupted();
-    children.remove_if([](Child& child) { return child.Attend(); });
+    children.remove_if([](Job& job) { return job.Attend(); });
   }
   return results;
 }

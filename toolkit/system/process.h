@@ -5,13 +5,24 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace sprat {
 
+// The packages that bring a program. Empty where none is known.
+struct Packages {
+  // A clause for this system, such as "with Homebrew, run: brew install qemu".
+  std::string HowToInstall() const;
+
+  std::string_view debian;
+  std::string_view homebrew;
+  std::string_view winget;
+};
+
 struct Program {
   std::string name;
-  std::string package;  // The Debian package that has it.
+  Packages packages;
 };
 
 // Searches PATH. Throws an Error that says what to install.
@@ -24,10 +35,10 @@ struct ProcessSpec {
 };
 
 struct ProcessResult {
-  bool ok() const { return status == 0 && signal == 0 && !timed_out; }
+  bool ok() const { return status == 0 && crash.empty() && !timed_out; }
 
   int status = 0;
-  int signal = 0;  // The one that ended it, if any.
+  std::string crash;  // The signal or exception that ended it, if any.
   bool timed_out = false;
   std::string output;  // Standard output and standard error together.
 };

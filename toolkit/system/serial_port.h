@@ -4,13 +4,11 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
-#include <memory>
 #include <string>
 #include <string_view>
 
+#include "os/serial.h"
 #include "toolkit/system/interrupt.h"
-
-struct termios;
 
 namespace sprat {
 
@@ -21,8 +19,6 @@ struct SerialPort {
   uint32_t baud;  // With 8 data bits, no parity and one stop bit.
   double timeout_seconds;
 };
-
-bool IsSerialPort(const std::filesystem::path& path);
 
 // An open port. Its settings are put back afterwards.
 class SerialLine {
@@ -40,8 +36,7 @@ class SerialLine {
 
  private:
   InterruptDeferral deferral_;
-  int file_ = -1;
-  std::unique_ptr<termios> saved_;
+  os::SerialDevice device_;
   std::string unsent_;
 };
 

@@ -2,22 +2,24 @@
 
 #include <fmt/core.h>
 
-#include <cerrno>
-#include <cstdlib>
-#include <string>
+#include <random>
 
 #include "compiler/error.h"
+#include "os/folders.h"
 
 namespace sprat {
 
 TemporaryFolder::TemporaryFolder() {
   const std::filesystem::path parent = absolute(std::filesystem::temp_directory_path());
-  std::string pattern = parent / "sprat-XXXXXX";
-  if (mkdtemp(pattern.data()) == nullptr) {
+  std::random_device random;
+  try {
+    do {
+      path_ = parent / fmt::format("sprat-{:08x}", random());
+    } while (!os::MakePrivateFolder(path_));
+  } catch (const std::system_error& error) {
     throw Error(fmt::format("cannot make a temporary folder in {}: {}", parent.string(),
-                            std::generic_category().message(errno)));
+                            error.code().message()));
   }
-  path_ = pattern;
 }
 
 TemporaryFolder::~TemporaryFolder() {

@@ -1,13 +1,13 @@
 #include "toolkit/text/progress_bar.h"
 
-#include <unistd.h>
-
 #include <cstdio>
 #include <string>
 
+#include "os/program.h"
+
 namespace sprat {
 
-ProgressBar::ProgressBar() : on_terminal_(isatty(STDERR_FILENO) != 0) {}
+ProgressBar::ProgressBar() : on_terminal_(os::StandardErrorIsTerminal()) {}
 
 ProgressBar::~ProgressBar() {
   if (shown_percent_ >= 0) std::fputs("\r\x1b[K", stderr);

@@ -1,0 +1,58 @@
+#include "os/folders.h"
+
+#include <cstdlib>
+#include <string>
+
+#include "os/windows/handle.h"
+
+namespace sprat::os {
+namespace {
+
+// The same however the folder is spelled.
+std::string IdentityOf(const std::filesystem::path& folder) {
+  const Handle handle =
+      Own(CreateFileW(folder.c_str(), 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+                      nullptr, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, nullptr));
+  BY_HANDLE_FILE_INFORMATION facts;
+  Expect(GetFileInformationByHandle(handle.get(), &facts) != 0);
+  return std::to_string(facts.dwVolumeSerialNumber) + "-" + std::to_string(facts.nFileIndexHigh) +
+         "-" + std::to_string(facts.nFileIndexLow);
+}
+
+// A folder itself cannot be locked, so a mutex bears its name.
+HANDLE LockOf(const std::filesystem::path& folder) {
+  try {
+    return CreateMutexA(nullptr, FALSE, ("sprat-folder-" + IdentityOf(folder)).c_str());
+  } catch (const std::system_error&) {
+    return nullptr;
+  }
+}
+
+}  // namespace
+
+std::filesystem::path UserCacheFolder() {
+  const char* folder = std::getenv("LOCALAPPDATA");
+  return folder != nullptr ? folder : "";
+}
+
+// It inherits the rights of the user's own temporary folder.
+bool MakePrivateFolder(const std::filesystem::path& path) {
+  if (CreateDirectoryW(path.c_str(), nullptr) != 0) return true;
+  Expect(GetLastError() == ERROR_ALREADY_EXISTS);
+  return false;
+}
+
+struct FolderLock::State {
+  Handle mutex;
+};
+
+FolderLock::FolderLock(const std::filesystem::path& folder)
+    : state_(new State{Handle(LockOf(folder))}) {
+  if (state_->mutex) WaitForSingleObject(state_->mutex.get(), INFINITE);
+}
+
+FolderLock::~FolderLock() {
+  if (state_->mutex) ReleaseMutex(state_->mutex.get());
+}
+
+}  // namespace sprat::os
