@@ -55,6 +55,7 @@ int Main(int argc, char** argv) {
   CLI::App app("Runs .tflite models on microcontrollers, and shows what they cost.", "sprat");
   app.set_version_flag("--version", "sprat " SPRAT_VERSION);
   app.require_subcommand(0, 1);
+  app.allow_windows_style_options(false);  // Or a path such as /models/a.tflite is an option there.
 
   std::ranges::sort(Commands(), {}, [](const auto& entry) { return std::string_view(entry.name); });
   std::map<const CLI::App*, DeclaredCommand> commands;

@@ -2,7 +2,9 @@
 if(WIN32)
   file(GLOB sources CONFIGURE_DEPENDS windows/*.cc)
   add_library(sprat_os STATIC ${sources})
-  target_compile_definitions(sprat_os PRIVATE NOMINMAX WIN32_LEAN_AND_MEAN)
+  set(do_in _ZNKSt7codecvtIwciE5do_inERiPKcS3_RS3_PwS5_RS5_)  # Of std::codecvt: see utf8_paths.cc.
+  target_compile_definitions(sprat_os PRIVATE NOMINMAX WIN32_LEAN_AND_MEAN SPRAT_DO_IN="${do_in}")
+  target_link_options(sprat_os INTERFACE -Wl,--wrap=${do_in},--undefined=__wrap_${do_in})
   enable_language(RC)
   # Programs get UTF-8 for all text, no need of a DLL, and as deep a stack as on other systems.
   target_sources(sprat_os INTERFACE

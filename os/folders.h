@@ -12,6 +12,10 @@ std::filesystem::path UserCacheFolder();
 // Makes a folder that is this user's alone. False if the name is taken. Throws std::system_error.
 bool MakePrivateFolder(const std::filesystem::path& path);
 
+// Windows' C++ library sees no links, so these two stand in for is_symlink and weakly_canonical.
+bool IsLink(const std::filesystem::path& path);
+std::filesystem::path WithoutLinks(const std::filesystem::path& path, std::error_code& error);
+
 // Waits until no other process holds the lock of this folder. Does nothing where there are no
 // locks.
 class FolderLock {

@@ -7,7 +7,7 @@ set(SPRAT_RUNTIME_FLAGS "" CACHE STRING "More compiler flags for the runtime alo
 target_compile_options(sprat_runtime PRIVATE ${SPRAT_RUNTIME_FLAGS} -ffunction-sections -fdata-sections
                        "$<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions;-fno-rtti>")
 if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-  # There GCC stores AVX registers on the stack as if it had aligned it, which it cannot.
+  # backends/x86/kernels/avx2.h says why.
   target_compile_options(sprat_runtime PRIVATE -Wa,-muse-unaligned-vector-move)
   target_compile_definitions(sprat_runtime PRIVATE SPRAT_UNALIGNED_VECTOR_MOVES)
 endif()

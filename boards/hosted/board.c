@@ -5,8 +5,12 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#ifndef O_BINARY  // Only Windows has files that are not.
+#define O_BINARY 0
+#endif
+
 int board_open(const char* name, bool for_writing) {
-  return open(name, for_writing ? O_WRONLY | O_CREAT | O_TRUNC : O_RDONLY, 0600);
+  return open(name, O_BINARY | (for_writing ? O_WRONLY | O_CREAT | O_TRUNC : O_RDONLY), 0600);
 }
 
 bool board_read(int file, void* data, size_t bytes) {

@@ -47,10 +47,12 @@ class QdqFolder {
         if (IsInt8(op.outputs[0]) &&
             StoredEncoding(op.inputs[0]).Matches(StoredEncoding(op.outputs[0]))) {
           new_.ReshapeInto(op.inputs[0], op.outputs[0]);
-          continue;
+        } else {
+          new_.subgraph().operators.push_back(std::move(op));
         }
+      } else if (!AddInteger(op)) {
+        new_.subgraph().operators.push_back(std::move(op));
       }
-      if (!AddInteger(op)) new_.subgraph().operators.push_back(std::move(op));
     }
     for (GraphTensor& tensor : new_.subgraph().tensors) {
       if (tensor.type == DataType::kFloat32) tensor.quantization = {};

@@ -23,6 +23,15 @@ bool MakePrivateFolder(const std::filesystem::path& path) {
   throw std::system_error(errno, std::generic_category());
 }
 
+bool IsLink(const std::filesystem::path& path) {
+  std::error_code missing;
+  return is_symlink(path, missing);
+}
+
+std::filesystem::path WithoutLinks(const std::filesystem::path& path, std::error_code& error) {
+  return weakly_canonical(path, error);
+}
+
 struct FolderLock::State {
   int file;
 };

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from cli.small_models import classifier, error_of, input_flags, json_of, output_of
-from differential import ROOT, Model
+from differential import ROOT, UNDER_WINE, Model
 
 VERSION_1 = ROOT / "tests/data/board_1.json"
 
@@ -75,9 +75,18 @@ def test_bad_usage(sprat, flags, message):
 def test_check_gives_the_fit_and_the_time_with_no_other_flag(sprat):
     check = json_of(sprat, "check", classifier(), "--board", "rp2040")
     assert (check["board"], check["target"]) == ("rp2040", "cortex-m0plus")
-    assert 0 < check["flash_bytes"] < check["flash_limit"] == 2 << 20
+    assert check["flash_limit"] == 2 << 20
+    assert UNDER_WINE or 0 < check["flash_bytes"] < check["flash_limit"]
     assert check["predicted_seconds"] == pytest.approx(check["predicted_cycles"] / 125e6)
     assert "an inference" in output_of(sprat, "check", classifier(), "--board", "rp2040")
+
+
+def test_only_a_board_with_ample_flash_passes_without_a_compiler(sprat, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    (warning,) = json_of(sprat, "check", classifier(), "--board", "rp2040")["warnings"]
+    assert "estimated to fit" in warning
+    tight = ["--board", board_file(sprat, flash_bytes=65536)]
+    assert "is unknown" in output_of(sprat, "check", classifier(), *tight, status=1)
 
 
 def test_a_model_that_does_not_fit_fails_the_check_and_warns_when_compiled(sprat):

@@ -3,6 +3,7 @@
 import pytest
 
 from cli.small_models import classifier, json_of, output_of, subtraction, unrunnable
+from differential import UNDER_WINE, needs_cross_tools
 
 M4 = ["--target", "cortex-m4"]
 
@@ -17,6 +18,7 @@ def test_the_ram_limit_is_exact(sprat, mode):
     assert ("fits if compiled" in text) or not mode
 
 
+@needs_cross_tools
 def test_the_flash_limit_counts_code(sprat):
     model = classifier()
     result = json_of(sprat, "check", model, *M4, "--flash", "256KB")
@@ -29,9 +31,8 @@ def test_the_flash_limit_counts_code(sprat):
 
 def test_a_flash_limit_that_cannot_be_measured_fails(sprat, monkeypatch):
     monkeypatch.setenv("PATH", "")
-    assert "gcc-arm-none-eabi" in output_of(
-        sprat, "check", classifier(), *M4, "--flash", "1M", status=1
-    )
+    advice = "winget install Arm." if UNDER_WINE else "apt-get install gcc-arm-none-eabi"
+    assert advice in output_of(sprat, "check", classifier(), *M4, "--flash", "1M", status=1)
 
 
 def test_lists_every_blocker_at_once(sprat):

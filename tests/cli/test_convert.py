@@ -11,6 +11,7 @@ from tflite_micro.python.tflite_micro import runtime
 
 from cli.onnx_models import Graph, network
 from cli.small_models import error_of, json_of
+from differential import UNDER_WINE
 
 
 def save(sprat, model):
@@ -223,7 +224,8 @@ def test_weights_are_read_from_beside_the_model_and_from_nowhere_else(sprat):
     outside.write_bytes(before)
     data.symlink_to(outside)
     model = onnx.load(path, load_external_data=False)
-    for location in (data.name, "../outside.data", str(outside)):
+    # Wine shows a program no links.
+    for location in ("../outside.data", str(outside), *([] if UNDER_WINE else [data.name])):
         for tensor in model.graph.initializer:
             if tensor.external_data:
                 tensor.external_data[0].value = location

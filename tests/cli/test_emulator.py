@@ -11,7 +11,9 @@ import numpy as np
 import pytest
 
 from cli.small_models import classifier, countdown, input_flags, json_of
-from differential import SPRAT, Model
+from differential import SPRAT, Model, needs_cross_tools
+
+pytestmark = needs_cross_tools
 
 CORES = [f"cortex-m{number}" for number in (0, "0plus", 3, 4, 7, 33, 55, 85)]
 ENDLESS = ["--target", "cortex-m4", "--max-loop-iterations", 2**31 - 1]

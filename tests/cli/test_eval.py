@@ -9,7 +9,7 @@ import pytest
 
 from cli.sample_files import identity, png, wav, with_zip
 from cli.small_models import error_of, json_of, output_of
-from differential import ROOT, SPRAT, Model
+from differential import ROOT, SPRAT, Model, posix_only
 
 DIGITS = ROOT / "examples" / "digits"
 # Through an identity model, these predict classes 0, 1, 1, 2 and 0.
@@ -194,6 +194,7 @@ def test_refuses_bad_folders(sprat):
     assert "cut.png: the image is damaged" in error_of(sprat, "eval", model, root)
 
 
+@posix_only
 def test_shows_progress_on_a_terminal_only(sprat):
     arguments = ["eval", sprat.save(identity((1, 3))), dataset(sprat, x=SCORES, y=TRUTH)]
     assert sprat.command(*arguments).stderr == ""

@@ -61,7 +61,9 @@ def test_a_users_file_stops_it_before_it_writes(sprat, out, command):
     put(out, {name: "mine"})
     before = tree(out)
     message = write(sprat, command, subtraction(), out, status=1)
-    assert f"{out / name} would be replaced, but Sprat did not write it" in message
+    assert f"{out / name} would be replaced, but Sprat did not write it" in message.replace(
+        "\\", "/"
+    )
     assert tree(out) == before
 
 

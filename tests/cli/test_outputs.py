@@ -9,7 +9,7 @@ import pytest
 
 from cli.sample_files import hex_list, identity, with_zip
 from cli.small_models import classifier, error_of, json_of, output_of, subtraction
-from differential import SPRAT
+from differential import SPRAT, UNDER_WINE, posix_only
 
 TARGET = ["--target", "cortex-m4"]
 
@@ -55,6 +55,7 @@ def test_the_appended_archive_takes_no_flash(sprat, tmp_path):
     assert written["constant_bytes"] == len(bytes(subtraction()))
 
 
+@posix_only
 def test_an_edit_in_place_keeps_the_permissions(sprat):
     path = sprat.save(subtraction())
     path.chmod(0o600)
@@ -92,6 +93,7 @@ def test_a_full_disk_leaves_the_old_output(sprat, tmp_path, command, room):
     process = subprocess.run(
         words(classifier()),
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+        restore_signals=not UNDER_WINE,  # Python ignores SIGXFSZ, and Wine does not.
         capture_output=True,
         text=True,
         check=False,

@@ -10,7 +10,7 @@ import subprocess
 import pytest
 
 from cli.small_models import classifier, countdown, error_of, input_flags, json_of, output_of
-from differential import SPRAT
+from differential import SPRAT, port_name
 
 M4 = ["--target", "cortex-m4"]
 INTERPRETED = [*M4, "--interpreter"]
@@ -137,7 +137,7 @@ def test_a_bad_log_is_refused(sprat, tmp_path, text, cause):
 
 def test_reads_a_serial_port(sprat):
     board, port = os.openpty()
-    words = ["profile", sprat.save(classifier()), *INTERPRETED, "--log", os.ttyname(port), "--json"]
+    words = ["profile", sprat.save(classifier()), *INTERPRETED, "--log", port_name(port), "--json"]
     assert "no complete profile log" in error_of(sprat, *words, "--timeout", 0.2)
     with subprocess.Popen([SPRAT, *words], stdout=subprocess.PIPE) as process:
         # Like a board that has long been running: the listener joins in the middle of a log.

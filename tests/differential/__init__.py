@@ -13,15 +13,26 @@
 """
 
 from .builder import Graph, Model, Tensor
-from .check import assert_same, differential
+from .check import assert_same, differential, target_flags
 from .oracles import OracleRefusal, litert, micro, stated
 from .random_data import pick, random_array, random_quantization, random_shape
-from .runner import ROOT, SHARED, SPRAT, Sprat, SpratFailure
+from .runner import (
+    ROOT,
+    SHARED,
+    SPRAT,
+    UNDER_WINE,
+    Sprat,
+    SpratFailure,
+    needs_cross_tools,
+    port_name,
+    posix_only,
+)
 
 __all__ = [
     "ROOT",
     "SHARED",
     "SPRAT",
+    "UNDER_WINE",
     "Graph",
     "Model",
     "OracleRefusal",
@@ -32,9 +43,13 @@ __all__ = [
     "differential",
     "litert",
     "micro",
+    "needs_cross_tools",
     "pick",
+    "port_name",
+    "posix_only",
     "random_array",
     "random_quantization",
     "random_shape",
     "stated",
+    "target_flags",
 ]

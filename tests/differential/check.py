@@ -42,12 +42,13 @@ def differential(make_model=None, *, oracle=micro, models=3, **tolerances):
     def test(request, sprat, **arguments):
         option = request.config.getoption
         first = option("first_seed")
+        runs = [target_flags(request.config)] if option("target") else [[], ["--reference"]]
         for seed in range(first, first + (option("models") or models)):
             rng = np.random.default_rng([zlib.crc32(request.node.name.encode()), seed])
             try:
                 model = make_model(rng, **arguments)
                 judge = model.oracle or (oracle if model.expected is None else stated)
-                _check(sprat, model, judge, _runs(option), tolerances)
+                _check(sprat, model, judge, runs, tolerances)
             except Exception as error:
                 error.add_note(f"Repeat with --first-seed {seed} --models 1; see {sprat.folder}")
                 raise
@@ -59,11 +60,15 @@ def differential(make_model=None, *, oracle=micro, models=3, **tolerances):
     return test
 
 
-def _runs(option):
-    """The flags of each run of a model."""
-    if option("target") is None:
-        return [[], ["--reference"]]
-    return [["--target", option("target"), *(["--interpreter"] if option("interpreter") else [])]]
+def target_flags(config):
+    """Those that pytest's --target and --interpreter ask for."""
+    if config.getoption("target") is None:
+        return []
+    return [
+        "--target",
+        config.getoption("target"),
+        *["--interpreter"] * config.getoption("interpreter"),
+    ]
 
 
 def _check(sprat, model, oracle, runs, tolerances):

@@ -1,17 +1,36 @@
 """Runs the `sprat` command: $SPRAT, or else build/sprat."""
 
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 SHARED = ROOT.parent / "shared"
 SPRAT = Path(os.environ.get("SPRAT", ROOT / "build" / "sprat")).resolve()
 
+UNDER_WINE = SPRAT == ROOT / "tests/windows/sprat"
+_NO_CROSS_TOOLS = "no cross compiler or QEMU for Windows is at hand"
+needs_cross_tools = pytest.mark.skipif(UNDER_WINE, reason=_NO_CROSS_TOOLS)
+posix_only = pytest.mark.skipif(UNDER_WINE, reason="Windows has nothing like it")
+
 _TIMEOUT_SECONDS = 600
+
+
+def port_name(terminal):
+    """The name by which the command opens a pseudo-terminal as a serial port."""
+    device = Path(os.ttyname(terminal))
+    if not UNDER_WINE:
+        return str(device)
+    name = f"COM{100 + int(device.name)}"
+    link = Path(os.environ["WINEPREFIX"], "dosdevices", name.lower())
+    link.unlink(missing_ok=True)
+    link.symlink_to(device)
+    return name
 
 
 class SpratFailure(AssertionError):
@@ -28,7 +47,7 @@ class Sprat:
 
     def command(self, *arguments):
         """Runs any subcommand, and returns the finished process whatever its status."""
-        return subprocess.run(
+        process = subprocess.run(
             [str(word) for word in (SPRAT, *arguments)],
             capture_output=True,
             text=True,
@@ -36,6 +55,9 @@ class Sprat:
             timeout=_TIMEOUT_SECONDS,
             check=False,
         )
+        if UNDER_WINE and re.search("(gcc|qemu-[-\\w]+) is not installed", process.stderr):
+            pytest.skip(_NO_CROSS_TOOLS)
+        return process
 
     def save(self, model, name="model.tflite"):
         """The path of `model`, which is a Model, a file's bytes, or already a path."""

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from differential import SHARED, assert_same
+from differential import SHARED, assert_same, target_flags
 
 CASES = [file.parent for file in sorted(SHARED.glob("cases/*/*/case.json"))]
 
@@ -17,10 +17,11 @@ def numbered(folder, prefix):
 
 @pytest.mark.skipif(not CASES, reason=f"{SHARED} is absent")
 @pytest.mark.parametrize("folder", CASES, ids=[f"{c.parent.name}/{c.name}" for c in CASES])
-def test_shared_case(sprat, folder):
+def test_shared_case(request, sprat, folder):
     case = json.loads((folder / "case.json").read_text())
     expected = [np.load(file) for file in numbered(folder, "expected")]
-    outputs = sprat.run(folder / "model.tflite", inputs=numbered(folder, "input"))
+    flags = target_flags(request.config)
+    outputs = sprat.run(folder / "model.tflite", *flags, inputs=numbered(folder, "input"))
     assert len(outputs) == len(expected)
     for got, want in zip(outputs, expected, strict=True):
         assert_same(

@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 
 from cli.small_models import error_of, float_network, json_of
-from differential import ROOT, Model, Sprat
+from differential import ROOT, Model, Sprat, port_name
 from firmware.building import (
     DIGITS,
     KNOCK,
@@ -99,7 +99,7 @@ class Wire:
         self.to_board = self.to_host = lambda data: data
         self.host, self.terminal = pty.openpty()
         tty.setraw(self.terminal)
-        self.flags = ["--port", os.ttyname(self.terminal)]
+        self.flags = ["--port", port_name(self.terminal)]
         self.board = None
         self.open = True
         self.reset()

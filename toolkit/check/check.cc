@@ -13,6 +13,7 @@
 #include "toolkit/inspect/wording.h"
 #include "toolkit/quantize/quantize.h"
 #include "toolkit/run/device_run.h"
+#include "toolkit/system/process.h"
 #include "toolkit/text/quantity.h"
 
 namespace sprat {
@@ -22,6 +23,9 @@ bool IsReferenceKernel(const std::string& name) {
   const KernelDescriptor* kernel = FindKernel(name);
   return kernel != nullptr && !kernel->tuned();
 }
+
+// For the loader and the C library.
+constexpr uint64_t kAmpleOtherCodeBytes = 128 << 10;
 
 class Checker {
  public:
@@ -37,7 +41,7 @@ class Checker {
     FindFailures(planned, description);
     const MemoryNeed& need = result_.memory[build_.interpreter ? 1 : 0];
     if (result_.limits.ram_bytes) CheckRam(need, *result_.limits.ram_bytes);
-    if (result_.limits.flash_bytes) CheckFlash(need, *result_.limits.flash_bytes);
+    if (result_.limits.flash_bytes) CheckFlash(planned, need, *result_.limits.flash_bytes);
     if (CanPredict(build_)) {
       result_.predicted.emplace(Predict(planned)).clock_hz = build_.machine.clock_hz();
     }
@@ -118,7 +122,7 @@ class Checker {
                     Grouped(need.ram_bytes - limit), Grouped(limit), RamAdvice(limit)));
   }
 
-  void CheckFlash(const MemoryNeed& need, uint32_t limit) {
+  void CheckFlash(const PlannedModel& planned, const MemoryNeed& need, uint32_t limit) {
     if (need.constant_bytes > limit) {
       result_.findings.blockers.push_back(
           fmt::format("needs {} bytes of flash for constants alone, over the limit of {}",
@@ -129,9 +133,13 @@ class Checker {
     try {
       result_.flash_bytes = MeasureFootprint(model_, build_).flash_bytes;
     } catch (const Error& error) {
-      // A gate that cannot measure must not pass.
-      result_.findings.blockers.push_back(
-          fmt::format("the size of the code is unknown: {}", error.what()));
+      // A gate that cannot measure must not pass. A board with room to spare needs no compiler.
+      const uint64_t ample = need.constant_bytes + 2 * planned.CodeBytes() + kAmpleOtherCodeBytes;
+      const bool passes = dynamic_cast<const MissingProgram*>(&error) != nullptr &&
+                          !options_.limits.flash_bytes && ample <= limit;
+      (passes ? result_.findings.warnings : result_.findings.blockers)
+          .push_back(fmt::format("the size of the code is {}: {}",
+                                 passes ? "estimated to fit" : "unknown", error.what()));
       return;
     }
     if (*result_.flash_bytes <= limit) return;

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <set>
 
 #include "compiler/json.h"
 #include "toolkit/check/memory_need.h"
@@ -19,14 +18,7 @@ CompiledCost PredictCost(Bytes model, const Machine& machine) {
   const MemoryNeed need = CompiledNeed(planned.plan, machine.core);
   CompiledCost cost{.ram_bytes = need.ram_bytes, .flash_bytes = need.constant_bytes};
   if (!CanPredict(build)) return cost;
-  std::set<std::string> kernels;
-  for (const PlanEntry& entry : planned.plan.entries) {
-    for (const PlanStep& step : entry.steps) {
-      kernels.insert(step.kernel.name);
-      for (const PlanStep& member : step.members) kernels.insert(member.kernel.name);
-    }
-  }
-  cost.flash_bytes += std::llround(planned.costs().CodeBytesOf(kernels));
+  cost.flash_bytes += planned.CodeBytes();
   cost.cycles = std::round(Predict(std::move(planned)).total.cycles);
   return cost;
 }

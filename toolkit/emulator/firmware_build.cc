@@ -8,6 +8,7 @@
 
 #include "compiler/embedded_files.h"
 #include "compiler/error.h"
+#include "os/plugin.h"
 #include "toolkit/emulator/toolchain.h"
 #include "toolkit/files/file.h"
 #include "toolkit/system/build_cache.h"
@@ -179,12 +180,13 @@ GeneratedCode CompileWithLibrary(Bytes model, const CompileOptions& options) {
 fs::path BuildPlugin(const fs::path& emulator, const fs::path& folder) {
   const std::string version = OutputOf({{emulator.string(), "--version"}, folder});
   FileSet sources;
-  CacheKey key = CacheKey().Add(version);
+  CacheKey key = CacheKey().Add(version).Add(emulator.filename().string());
   for (const char* path : {kPluginSource, "boards/qemu/flash_model.h"}) {
     AddEmbeddedFile(path, sources);
     key.Add(sources[path]);
   }
-  fs::path plugin = folder / "plugin.so";
+  const os::PluginRecipe recipe = os::PluginRecipeFor(emulator);
+  fs::path plugin = folder / recipe.file_name;
   if (FetchFromCache(key, plugin)) return plugin;
 
   // QEMU 9 stopped loading plugins that declare the first interface. What we use did not change.
@@ -193,10 +195,15 @@ fs::path BuildPlugin(const fs::path& emulator, const fs::path& folder) {
       version.substr(std::min(version.find_first_of("0123456789"), version.size()))) >>
       major;
   WriteFiles(folder, sources);
-  OutputOf({{FindProgram({"cc", {"gcc", "gcc"}}).string(), "-O2", "-shared", "-fPIC",
-             fmt::format("-DPLUGIN_INTERFACE={}", major >= 9 ? 2 : 1), "-I.", kPluginSource, "-o",
-             plugin.string()},
-            folder});
+  std::vector<std::string> command = {FindProgram({recipe.compiler, kNativeCompiler}).string(),
+                                      "-O2",
+                                      fmt::format("-DPLUGIN_INTERFACE={}", major >= 9 ? 2 : 1),
+                                      "-I.",
+                                      kPluginSource,
+                                      "-o",
+                                      recipe.file_name};
+  command.insert(command.end(), recipe.flags.begin(), recipe.flags.end());
+  OutputOf({command, folder});
   StoreInCache(key, plugin);
   return plugin;
 }

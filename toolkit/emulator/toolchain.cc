@@ -26,7 +26,7 @@ Toolchain ToolchainOf(const Core& core) {
       return {.prefix = "riscv64-unknown-elf-",
               .packages = {"gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf"},
               .emulator = "qemu-system-riscv32",
-              .emulator_packages = {"qemu-system-misc", "qemu", "SoftwareFreedomConservancy.QEMU"},
+              .emulator_packages = {"qemu-system-misc"},
               .emulator_flags = {"-bios", "none"},
               .start_up = {"boards/qemu/board.c", "boards/riscv/start.S"}};
     case Architecture::kXtensa:
@@ -34,7 +34,7 @@ Toolchain ToolchainOf(const Core& core) {
           .prefix = "xtensa-lx106-elf-",
           .packages = {"gcc-xtensa-lx106 picolibc-xtensa-lx106-elf"},
           .emulator = "qemu-system-xtensa",
-          .emulator_packages = {"qemu-system-misc", "qemu", "SoftwareFreedomConservancy.QEMU"},
+          .emulator_packages = {"qemu-system-misc"},
           .emulator_flags = {"-cpu", "de212"},
           .start_up = {"boards/qemu/board.c", "boards/xtensa/start.S", "boards/xtensa/services.c",
                        "boards/xtensa/integers.c", "boards/xtensa/floats.c"}};
@@ -47,8 +47,7 @@ Toolchain ToolchainOf(const Core& core) {
     case Architecture::kHosted:
       break;
   }
-  return {.packages = {"g++", "gcc", "BrechtSanders.WinLibs.POSIX.UCRT"},
-          .start_up = {"boards/hosted/board.c"}};
+  return {.packages = kNativeCompiler, .start_up = {"boards/hosted/board.c"}};
 }
 
 }  // namespace

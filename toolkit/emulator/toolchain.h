@@ -10,6 +10,8 @@
 
 namespace sprat {
 
+inline constexpr Packages kNativeCompiler = {"g++", "gcc", "BrechtSanders.WinLibs.POSIX.UCRT"};
+
 // A program of the core's toolchain, such as "gcc" or "objdump".
 Program ToolFor(const Core& core, const std::string& name);
 

@@ -10,6 +10,7 @@
 #include <system_error>
 
 #include "compiler/error.h"
+#include "os/folders.h"
 #include "os/program.h"
 #include "toolkit/system/interrupt.h"
 
@@ -46,7 +47,7 @@ class Draft {
     if (!contents.empty() && std::fwrite(contents.data(), contents.size(), 1, file.get()) != 1) {
       Fail("write", path_);
     }
-    if (std::fclose(file.release()) != 0) Fail("write", path_);
+    if (std::fflush(file.get()) != 0 || std::fclose(file.release()) != 0) Fail("write", path_);
   }
 
   void Commit() {
@@ -64,7 +65,11 @@ class Draft {
   void ChooseDraftPath() {
     static std::atomic<unsigned> serial = 0;
     std::error_code error;
-    if (fs::is_symlink(path_, error)) path_ = fs::weakly_canonical(path_);
+    if (os::IsLink(path_)) {
+      fs::path target = os::WithoutLinks(path_, error);
+      if (error) Fail("write", path_, error);
+      path_ = std::move(target);
+    }
     const fs::path folder = path_.parent_path();
     if (!folder.empty() && !fs::create_directories(folder, error) && error) {
       Fail("make the folder", folder, error);

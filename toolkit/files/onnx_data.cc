@@ -7,6 +7,7 @@
 
 #include "compiler/error.h"
 #include "compiler/printable.h"
+#include "os/folders.h"
 
 namespace sprat {
 namespace {
@@ -18,10 +19,12 @@ std::filesystem::path FindDataFile(const std::filesystem::path& model,
   if (model.empty() || model == "-") {
     throw Error(place + " can only be found from the model's path");
   }
-  const fs::path folder = fs::weakly_canonical(fs::absolute(model).parent_path());
   std::error_code failure;
-  const fs::path file = fs::weakly_canonical(folder / location, failure);
-  if (failure || std::ranges::mismatch(folder, file).in1 != folder.end()) {
+  const fs::path folder = os::WithoutLinks(fs::absolute(model).parent_path(), failure);
+  // On Windows, even to look at a path from a root may be to call another computer.
+  const bool is_rooted = fs::path(location).has_root_path();
+  const fs::path file = is_rooted || failure ? "" : os::WithoutLinks(folder / location, failure);
+  if (is_rooted || failure || std::ranges::mismatch(folder, file).in1 != folder.end()) {
     throw Error(place + " lies outside the model's folder");
   }
   if (!fs::is_regular_file(file, failure)) throw Error(place + " is not beside the model");

@@ -21,13 +21,13 @@ os::FolderLock MakeAndLock(const fs::path& folder) {
 
 bool RemoveEmptyFolder(const fs::path& path) {
   std::error_code ignored;
-  return fs::is_directory(fs::symlink_status(path, ignored)) && fs::remove(path, ignored);
+  return !os::IsLink(path) && fs::remove(path, ignored);
 }
 
 // A link counts, even if it leads nowhere.
 bool IsTaken(const fs::path& path) {
   std::error_code ignored;
-  return fs::exists(fs::symlink_status(path, ignored));
+  return os::IsLink(path) || fs::exists(path, ignored);
 }
 
 void ExpectNoInput(const fs::path& path, const Destination& destination) {

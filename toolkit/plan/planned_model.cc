@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 
@@ -175,6 +176,17 @@ std::string PlannedLayer::Kernels() const {
     if (std::ranges::find(names, call.kernel) == names.end()) names.push_back(call.kernel);
   }
   return fmt::format("{}", fmt::join(names, ", "));
+}
+
+uint64_t PlannedModel::CodeBytes() const {
+  std::set<std::string> kernels;
+  for (const PlanEntry& entry : plan.entries) {
+    for (const PlanStep& step : entry.steps) {
+      kernels.insert(step.kernel.name);
+      for (const PlanStep& member : step.members) kernels.insert(member.kernel.name);
+    }
+  }
+  return std::llround(costs().CodeBytesOf(kernels));
 }
 
 const PlannedLayer* PlannedModel::Find(int32_t subgraph, int32_t key) const {

@@ -42,6 +42,8 @@ struct PlannedModel {
   // Null if there is none.
   const PlannedLayer* Find(int32_t subgraph, int32_t key) const;
   CostModel costs() const { return CostModel(build.machine, build.costs.get()); }
+  // Of its kernels, as the cost table has them.
+  uint64_t CodeBytes() const;
 
   CompileOptions build;
   Plan plan;                         // Laid out only if compiled.

@@ -94,7 +94,7 @@ std::string Packages::HowToInstall() const {
 std::filesystem::path FindProgram(const Program& program) {
   const std::filesystem::path path = os::FindOnPath(program.name);
   if (!path.empty()) return absolute(path);
-  throw Error(
+  throw MissingProgram(
       fmt::format("{} is not installed; {}", program.name, program.packages.HowToInstall()));
 }
 

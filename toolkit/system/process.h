@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "compiler/error.h"
+
 namespace sprat {
 
 // The packages that bring a program. Empty where none is known.
@@ -25,7 +27,13 @@ struct Program {
   Packages packages;
 };
 
-// Searches PATH. Throws an Error that says what to install.
+// Says what to install.
+class MissingProgram : public Error {
+ public:
+  using Error::Error;
+};
+
+// Searches PATH. Throws MissingProgram.
 std::filesystem::path FindProgram(const Program& program);
 
 struct ProcessSpec {

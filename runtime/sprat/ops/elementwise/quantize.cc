@@ -2,6 +2,7 @@
 #include "sprat/kernels/reference/quantize.h"
 
 #include "sprat/math/rounding.h"
+#include "sprat/ops/elementwise/quantize.h"
 #include "sprat/ops/elementwise/scaling.h"
 #include "sprat/ops/elementwise/unary_layer.h"
 
@@ -9,22 +10,6 @@ namespace sprat {
 namespace {
 
 constexpr TypeSet kRequantizedTypes = kQuantizedTypes | DataType::kInt32;
-
-SPRAT_COLD bool PrepareFromFloat(OpContext& op, TypeSet types, Kernel kernel) {
-  UnaryLayer layer;
-  if (!AnalyzeConversion(op, DataType::kFloat32, types, &layer) ||
-      !op.ExpectQuantized(layer.output)) {
-    return false;
-  }
-  auto* params = AddUnaryStep<QuantizeParams>(op, kernel, layer);
-  if (params == nullptr) return false;
-  const IntRange range = RangeOf(layer.output.type);
-  params->scale = layer.output.scale();
-  params->zero_point = layer.output.zero_point();
-  params->min = static_cast<float>(range.min - params->zero_point);
-  params->max = static_cast<float>(range.max - params->zero_point);
-  return true;
-}
 
 SPRAT_COLD bool PrepareToFloat(OpContext& op, DataType type, Kernel kernel) {
   UnaryLayer layer;
@@ -87,12 +72,28 @@ SPRAT_COLD bool AddChannelsStep(OpContext& op, Kernel kernel, const UnaryLayer& 
 
 }  // namespace
 
+SPRAT_COLD bool AddQuantizeStep(OpContext& op, TypeSet types, Kernel kernel) {
+  UnaryLayer layer;
+  if (!AnalyzeConversion(op, DataType::kFloat32, types, &layer) ||
+      !op.ExpectQuantized(layer.output)) {
+    return false;
+  }
+  auto* params = AddUnaryStep<QuantizeParams>(op, kernel, layer);
+  if (params == nullptr) return false;
+  const IntRange range = RangeOf(layer.output.type);
+  params->scale = layer.output.scale();
+  params->zero_point = layer.output.zero_point();
+  params->min = static_cast<float>(range.min - params->zero_point);
+  params->max = static_cast<float>(range.max - params->zero_point);
+  return true;
+}
+
 SPRAT_COLD bool PrepareQuantizeInt8(OpContext& op) {
-  return PrepareFromFloat(op, kByteTypes, SPRAT_KERNEL(Quantize8));
+  return AddQuantizeStep(op, kByteTypes, SPRAT_KERNEL(Quantize8));
 }
 
 SPRAT_COLD bool PrepareQuantizeInt16(OpContext& op) {
-  return PrepareFromFloat(op, DataType::kInt16, SPRAT_KERNEL(Quantize16));
+  return AddQuantizeStep(op, DataType::kInt16, SPRAT_KERNEL(Quantize16));
 }
 
 SPRAT_COLD bool PrepareRequantizeInt8(OpContext& op) {

@@ -200,7 +200,7 @@ Code MaxPoolInt8Dsp(Step step) {
 }
 
 Code SumInt8Dsp(Step step) {
-  const auto& p = step.params<SumInt8DspParams>();
+  const auto& p = step.params<SlabSumParams>();
   const int32_t start = -p.sum.count * p.sum.input_zero_point;
   const auto* input = step.In<int8_t>(p.input);
   auto* output = step.Out<int8_t>(p.output);

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "sprat/kernels/reference/reduce_quantized.h"
+#include "sprat/backends/portable/kernels/slab_sum.h"
 #include "sprat/kernels/step.h"
 
 namespace sprat {
@@ -13,15 +13,7 @@ namespace sprat {
 Code AveragePoolInt8Dsp(Step step);
 Code MaxPoolInt8Dsp(Step step);
 
-// Folds [outer][sum.count][inner] to [outer][inner].
-struct SumInt8DspParams {
-  Ref input;
-  Ref output;
-  int32_t outer;
-  int32_t inner;
-  QuantizedSum sum;
-};
-
+// Takes SlabSumParams.
 Code SumInt8Dsp(Step step);
 
 }  // namespace sprat

@@ -47,7 +47,11 @@ class NeonStage {
   }
 
   template <typename Sums>
-  SPRAT_INLINE void Store(const Sums& sums, int32_t count, int8_t* to) const {
+  SPRAT_INLINE void Store(const Sums* sums, blocked::BlockOutputs<int8_t> outputs) const {
+    blocked::StoreEach(*this, sums, outputs);
+  }
+  template <typename Sums>
+  SPRAT_INLINE void StoreOne(const Sums& sums, int32_t count, int8_t* to) const {
     const int8x16_t bytes = narrow_(rescale_[0](sums.Total(0)), rescale_[1](sums.Total(1)),
                                     rescale_[2](sums.Total(2)), rescale_[3](sums.Total(3)));
     blocked::StoreFirst(&bytes, count, to);

@@ -9,6 +9,7 @@
 #ifndef SPRAT_BACKENDS_PORTABLE_KERNELS_BLOCKED_H_
 #define SPRAT_BACKENDS_PORTABLE_KERNELS_BLOCKED_H_
 
+#include <stddef.h>
 #include <stdint.h>
 
 #include "sprat/kernels/step.h"
@@ -38,6 +39,11 @@ struct FloatHeader {
 };
 
 struct BlockedParams {
+  template <typename Header>
+  size_t BlockBytes() const {
+    return sizeof(Header) + static_cast<size_t>(turns) * kTurnBytes;
+  }
+
   Window window;
   Ref image;  // Scratch, with a line to spare before its values and a block after.
   Ref blocks;
@@ -46,8 +52,9 @@ struct BlockedParams {
   int32_t turns;
   int32_t image_w;
   int32_t repeat;  // Each input channel appears so many times in the image: the depth multiplier.
-  // A depthwise layer of fewer than 16 channels may have several pixels in a block.
-  int32_t block_pixels;
+  // So many neighbours in a row are computed as one place, with all their channels. That fills the
+  // blocks of a layer that has few.
+  int32_t place_pixels;
   int32_t input_zero_point;
   int32_t output_zero_point;
   int32_t min;  // These two hold the bits of a float if the output is one.

@@ -47,7 +47,10 @@ struct FloatBlocks : Layout<float, float, FloatHeader, kIsDepthwise> {
     SPRAT_INLINE Stage(const BlockedParams& p, const FloatHeader& /*header*/)
         : min(BitCast<float>(p.min)), max(BitCast<float>(p.max)) {}
 
-    SPRAT_INLINE void Store(const Sums& sums, int32_t count, float* to) const {
+    SPRAT_INLINE void Store(const Sums* sums, BlockOutputs<float> outputs) const {
+      StoreEach(*this, sums, outputs);
+    }
+    SPRAT_INLINE void StoreOne(const Sums& sums, int32_t count, float* to) const {
       float rest[kBlock];
       float* const whole = count == kBlock ? to : rest;
 #pragma GCC unroll 4

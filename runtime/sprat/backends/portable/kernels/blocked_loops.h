@@ -4,16 +4,28 @@
 //   kPixels, kBlocks   the largest tile whose sums fit the registers
 //   Weights            Load(turn)
 //   Sums               Start(header), and Add(corner, offsets, weights) for one turn
-//   Stage              Stage(params, header), and Store(sums, count, to) for up to 16 outputs
+//   Stage              Stage(params, header), and Store(sums, outputs) for one block of some places
 #ifndef SPRAT_BACKENDS_PORTABLE_KERNELS_BLOCKED_LOOPS_H_
 #define SPRAT_BACKENDS_PORTABLE_KERNELS_BLOCKED_LOOPS_H_
 
+#include <stddef.h>
 #include <string.h>
 
 #include "sprat/backends/portable/kernels/blocked.h"
 #include "sprat/kernels/fixed_point.h"
 
 namespace sprat::blocked {
+
+inline constexpr int32_t kMostPlaces = 48;
+
+// Up to 16 outputs of each of some places.
+template <typename Element>
+struct BlockOutputs {
+  Element* first;
+  int32_t pitch;
+  int32_t places;
+  int32_t count;
+};
 
 // The image holds each `E` of the input as a `V`.
 template <typename E, typename V, typename H, bool kIsDepthwise>
@@ -23,6 +35,30 @@ struct Layout {
   using Header = H;
   static constexpr bool kDepthwise = kIsDepthwise;
   static constexpr int32_t kOffsetsPerTurn = kIsDepthwise && sizeof(E) == 1 ? 2 : 1;
+  static constexpr int32_t kTurns = 1;  // That Weights and Sums take at once.
+
+  // A Form may do the work of four whole blocks' Stages at once. Their sums are kMostPlaces apart.
+  template <typename Sums>
+  static bool StoreFourBlocks(const BlockedParams& /*p*/, const uint8_t* /*block*/,
+                              const Sums* /*sums*/, BlockOutputs<E> /*outputs*/) {
+    return false;
+  }
+};
+
+// For a Stage that has StoreOne(sums, count, to).
+template <typename Stage, typename Sums, typename Element>
+SPRAT_INLINE void StoreEach(const Stage& stage, const Sums* sums, BlockOutputs<Element> outputs) {
+  for (int32_t i = 0; i < outputs.places; ++i) {
+    stage.StoreOne(sums[i], outputs.count, outputs.first + i * outputs.pitch);
+  }
+}
+
+// Runs the loops that need all the registers. An instruction set may do that in a function apart.
+struct InLine {
+  template <typename Task>
+  SPRAT_INLINE static void Run(const Task& task) {
+    task();
+  }
 };
 
 template <typename Value>
@@ -97,91 +133,37 @@ SPRAT_INLINE void FillImage(const BlockedParams& p, const Element* input, Value*
   FillPadding(end, end + 1, padding);
 }
 
-// Some places of one image, each with its window and its outputs. They are so few that a block's
-// weights stay in the nearest cache.
-template <typename Form>
-class Places {
- public:
+// The sums of some places for kBlocks blocks.
+template <typename Form, int kBlocks>
+struct BlockSums {
   using Value = typename Form::Value;
-  using Element = typename Form::Element;
-
-  SPRAT_INLINE Places(const BlockedParams& p, Step step)
-      : p_(p), blocks_(step.In(p.blocks) + p.blocks_skip), offsets_(step.In<int32_t>(p.offsets)) {}
-
-  SPRAT_INLINE void ComputeImage(const Value* image, Element* output) {
-    const Window w = p_.window;
-    const int32_t pixel = w.input_c * p_.repeat;
-    const int32_t together = Form::kDepthwise ? p_.block_pixels : 1;
-    int32_t x = 0;
-    for (int32_t y = 0; y < w.output_h;) {
-      int32_t count = 0;
-      for (; count < kMost && y < w.output_h; ++count) {
-        corners_[count] = image + (y * w.stride_h * p_.image_w + x * w.stride_w) * pixel;
-        outputs_[count] = output;
-        output += Min(together, w.output_w - x) * w.output_c;
-        x = x + together < w.output_w ? x + together : 0;
-        y += x == 0 ? 1 : 0;
-      }
-      outputs_[count] = output;
-      int32_t channel = 0;
-      for (; channel + (kMostBlocks - 1) * kBlock < w.output_c; channel += kMostBlocks * kBlock) {
-        ComputeBlocks<kMostBlocks>(channel, count);
-      }
-      if (kMostBlocks > 2 && channel + kBlock < w.output_c) {
-        ComputeBlocks<(kMostBlocks > 2 ? 2 : 1)>(channel, count);
-        channel += 2 * kBlock;
-      }
-      if (kMostBlocks > 1 && channel < w.output_c) ComputeBlocks<1>(channel, count);
-    }
-  }
-
- private:
   using Sums = typename Form::Sums;
   using Header = typename Form::Header;
-  static constexpr int32_t kMost = 24;
-  static constexpr int kMostBlocks = Form::kBlocks;
 
-  SPRAT_INLINE size_t block_bytes() const {
-    return sizeof(Header) + static_cast<size_t>(p_.turns) * kTurnBytes;
-  }
-  SPRAT_INLINE static const Header& HeaderAt(const uint8_t* block) {
-    return *reinterpret_cast<const Header*>(block);
-  }
-
-  template <int kBlocks>
-  SPRAT_INLINE void ComputeBlocks(int32_t channel, int32_t count) {
+  SPRAT_INLINE void operator()() const {
     // With fewer blocks, more pixels hide the multiplier's latency.
-    constexpr int kPixels = kBlocks < kMostBlocks ? 8 : Form::kPixels;
-    const uint8_t* block = blocks_ + static_cast<size_t>(channel / kBlock) * block_bytes();
+    constexpr int kPixels = kBlocks < Form::kBlocks ? 8 : Form::kPixels;
     int32_t i = 0;
-    for (; i + kPixels <= count; i += kPixels) ComputeTile<kPixels, kBlocks>(block, channel, i);
-    for (; kPixels > 3 && i + 3 <= count; i += 3) ComputeTile<3, kBlocks>(block, channel, i);
-    for (; i < count; ++i) ComputeTile<1, kBlocks>(block, channel, i);
-
-    for (int b = 0; b < kBlocks; ++b, block += block_bytes(), channel += kBlock) {
-      const typename Form::Stage stage(p_, HeaderAt(block));
-      for (i = 0; i < count; ++i) {
-        Element* const to = outputs_[i] + channel;
-        stage.Store(sums_[b][i], static_cast<int32_t>(Min<ptrdiff_t>(outputs_[i + 1] - to, kBlock)),
-                    to);
-      }
-    }
+    for (; i + kPixels <= count; i += kPixels) ComputeTile<kPixels>(i);
+    for (; kPixels > 3 && i + 3 <= count; i += 3) ComputeTile<3>(i);
+    for (; i < count; ++i) ComputeTile<1>(i);
   }
 
-  template <int kPixels, int kBlocks>
-  SPRAT_INLINE void ComputeTile(const uint8_t* block, int32_t channel, int32_t first) {
-    const size_t stride = block_bytes();
-    const Value* corners[kPixels];
+  template <int kPixels>
+  SPRAT_INLINE void ComputeTile(int32_t first) const {
+    const size_t stride = block_bytes;
+    const Value* corner[kPixels];
     Sums sums[kPixels][kBlocks];
 #pragma GCC unroll 8
     for (int i = 0; i < kPixels; ++i) {
-      corners[i] = corners_[first + i] + (Form::kDepthwise ? channel : 0);
+      corner[i] = corners[first + i] + (Form::kDepthwise ? channel : 0);
 #pragma GCC unroll 4
-      for (int b = 0; b < kBlocks; ++b) sums[i][b].Start(HeaderAt(block + b * stride));
+      for (int b = 0; b < kBlocks; ++b)
+        sums[i][b].Start(*reinterpret_cast<const Header*>(block + b * stride));
     }
     const uint8_t* turn = block + sizeof(Header);
-    const int32_t* offsets = offsets_;
-    const int32_t* const end = offsets + p_.turns * Form::kOffsetsPerTurn;
+    const uint8_t* const end = block + stride;
+    const int32_t* offset = offsets;
     do {
       typename Form::Weights weights[kBlocks];
 #pragma GCC unroll 4
@@ -189,34 +171,109 @@ class Places {
 #pragma GCC unroll 8
       for (int i = 0; i < kPixels; ++i) {
 #pragma GCC unroll 4
-        for (int b = 0; b < kBlocks; ++b) sums[i][b].Add(corners[i], offsets, weights[b]);
+        for (int b = 0; b < kBlocks; ++b) sums[i][b].Add(corner[i], offset, weights[b]);
       }
-      turn += kTurnBytes;
-      offsets += Form::kOffsetsPerTurn;
-    } while (offsets != end);
+      turn += Form::kTurns * kTurnBytes;
+      offset += Form::kTurns * Form::kOffsetsPerTurn;
+    } while (turn != end);
 #pragma GCC unroll 8
     for (int i = 0; i < kPixels; ++i) {
 #pragma GCC unroll 4
-      for (int b = 0; b < kBlocks; ++b) sums_[b][first + i] = sums[i][b];
+      for (int b = 0; b < kBlocks; ++b) results[b * kMostPlaces + first + i] = sums[i][b];
+    }
+  }
+
+  const Value* const* corners;
+  int32_t count;
+  int32_t channel;
+  const uint8_t* block;
+  size_t block_bytes;
+  const int32_t* offsets;
+  Sums* results;
+};
+
+// Takes an image a few places at a time, so that their sums and a block's weights stay in the
+// nearest cache.
+template <typename Form, typename Runner>
+class Places {
+ public:
+  using Value = typename Form::Value;
+  using Element = typename Form::Element;
+
+  SPRAT_INLINE Places(const BlockedParams& p, Step step)
+      : p_(p),
+        blocks_(step.In(p.blocks) + p.blocks_skip),
+        offsets_(step.In<int32_t>(p.offsets)),
+        channels_(p.window.output_c * p.place_pixels) {}
+
+  SPRAT_INLINE void ComputeImage(const Value* image, Element* output) {
+    const Window& w = p_.window;
+    const int32_t pixel = w.input_c * p_.repeat;
+    const int32_t row_places = w.output_w / p_.place_pixels;
+    const ptrdiff_t step = ptrdiff_t{p_.place_pixels} * w.stride_w * pixel;
+    const ptrdiff_t row_step = ptrdiff_t{w.stride_h} * p_.image_w * pixel;
+    int32_t x = 0;
+    ptrdiff_t row = 0;
+    for (int32_t left = w.output_h * row_places; left > 0; left -= kMostPlaces) {
+      const int32_t count = Min(left, kMostPlaces);
+      for (int32_t i = 0; i < count;) {
+        const int32_t end = Min(count, i + row_places - x);
+        ptrdiff_t corner = row + x * step;
+        x += end - i;
+        for (; i < end; ++i, corner += step) corners_[i] = image + corner;
+        if (x == row_places) x = 0, row += row_step;
+      }
+      int32_t channel = 0;
+      for (; channel + (kMostBlocks - 1) * kBlock < channels_; channel += kMostBlocks * kBlock) {
+        ComputeBlocks<kMostBlocks>(channel, count, output);
+      }
+      if (kMostBlocks > 2 && channel + kBlock < channels_) {
+        ComputeBlocks<(kMostBlocks > 2 ? 2 : 1)>(channel, count, output);
+        channel += 2 * kBlock;
+      }
+      if (kMostBlocks > 1 && channel < channels_) ComputeBlocks<1>(channel, count, output);
+      output += count * channels_;
+    }
+  }
+
+ private:
+  using Header = typename Form::Header;
+  static constexpr int kMostBlocks = Form::kBlocks;
+
+  template <int kBlocks>
+  SPRAT_INLINE void ComputeBlocks(int32_t channel, int32_t count, Element* output) {
+    const size_t block_bytes = p_.BlockBytes<Header>();
+    const uint8_t* block = blocks_ + static_cast<size_t>(channel / kBlock) * block_bytes;
+    Runner::Run(
+        BlockSums<Form, kBlocks>{corners_, count, channel, block, block_bytes, offsets_, sums_});
+    if (kBlocks == 4 && channel + 4 * kBlock <= channels_ &&
+        Form::StoreFourBlocks(p_, block, sums_,
+                              BlockOutputs<Element>{output + channel, channels_, count, kBlock})) {
+      return;
+    }
+    for (int b = 0; b < kBlocks; ++b, block += block_bytes, channel += kBlock) {
+      const typename Form::Stage stage(p_, *reinterpret_cast<const Header*>(block));
+      stage.Store(sums_ + b * kMostPlaces, BlockOutputs<Element>{output + channel, channels_, count,
+                                                                 Min(channels_ - channel, kBlock)});
     }
   }
 
   const BlockedParams& p_;
   const uint8_t* blocks_;
   const int32_t* offsets_;
-  const Value* corners_[kMost];
-  Element* outputs_[kMost + 1];
-  Sums sums_[kMostBlocks][kMost];
+  int32_t channels_;  // Of a place.
+  const Value* corners_[kMostPlaces];
+  typename Form::Sums sums_[kMostBlocks * kMostPlaces];
 };
 
-template <typename Form>
+template <typename Form, typename Runner = InLine>
 SPRAT_INLINE Code Convolve(Step step) {
   using Element = typename Form::Element;
   const BlockedParams& p = step.params<BlockedParams>();
   const Window& w = p.window;
   auto* image =
       reinterpret_cast<typename Form::Value*>(step.Out(p.image) + BytesToLine(step.Out(p.image)));
-  Places<Form> places(p, step);
+  Places<Form, Runner> places(p, step);
   for (int32_t batch = 0; batch < w.batches; ++batch) {
     FillImage(p, step.In<Element>(w.input) + batch * w.input_h * w.input_w * w.input_c, image);
     places.ComputeImage(image,

@@ -34,7 +34,10 @@ struct PlainInt8Blocks : Base {
   struct Stage {
     Stage(const BlockedParams& params, const Int8Header& block) : p(params), header(block) {}
 
-    void Store(const Sums& sums, int32_t count, int8_t* to) const {
+    void Store(const Sums* sums, BlockOutputs<int8_t> outputs) const {
+      StoreEach(*this, sums, outputs);
+    }
+    void StoreOne(const Sums& sums, int32_t count, int8_t* to) const {
       for (int32_t i = 0; i < count; ++i) {
         const int32_t scaled = Rescale(sums.lanes[i], {header.multiplier[i], header.shift[i]});
         to[i] = static_cast<int8_t>(Clamp(WrappingAdd(scaled, p.output_zero_point), p.min, p.max));

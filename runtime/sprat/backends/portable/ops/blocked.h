@@ -6,8 +6,10 @@
 
 namespace sprat::blocked {
 
+enum class Kind : uint8_t { kConv, kDepthwise };
+
 // Packs an int8, float or hybrid convolution for kernels/blocked.h.
-[[nodiscard]] bool Prepare(OpContext& op, const LayerTypes& types, Kernel kernel);
+[[nodiscard]] bool Prepare(OpContext& op, const LayerTypes& types, Kernel kernel, Kind kind);
 
 }  // namespace sprat::blocked
 

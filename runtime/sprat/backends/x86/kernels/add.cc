@@ -56,40 +56,75 @@ SPRAT_AVX2 int32_t AddVectors(const QuantizedAdd& add, Arrays arrays) {
 
 #ifdef SPRAT_HAS_AVX512_PATH
 
-class WideInput {
+// The common scale is twice that of the coarser input, which therefore does not round.
+class WideSum {
  public:
-  SPRAT_AVX512 explicit WideInput(const InputStage& stage)
-      : zero_point_(_mm512_set1_epi32(stage.zero_point)),
-        is_half_(stage.multiplier.value == 1 << 30 && stage.multiplier.shift == 0),
-        left_shift_(_mm512_set1_epi32(stage.left_shift - (is_half_ ? 1 : 0))),
-        rescale_(stage.multiplier) {}
+  static bool Suits(const QuantizedAdd& add) {
+    const InputStage& fine = IsHalf(add.a) ? add.b : add.a;
+    return (IsHalf(add.a) || IsHalf(add.b)) && avx512::Halver::Suits(Lowered(fine)) &&
+           avx512::Halver::Suits(add.output.multiplier);
+  }
 
-  SPRAT_AVX512 __m512i operator()(const int8_t* at) const {
-    const __m512i values =
-        _mm512_cvtepi8_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(at)));
-    const __m512i raised = _mm512_sllv_epi32(_mm512_sub_epi32(values, zero_point_), left_shift_);
-    return is_half_ ? raised : rescale_(raised);
+  SPRAT_AVX512 WideSum(const QuantizedAdd& add, Arrays arrays)
+      : WideSum(add, arrays, !IsHalf(add.a), IsHalf(add.a) ? add.a : add.b,
+                IsHalf(add.a) ? add.b : add.a) {}
+
+  // As a Halver gives it.
+  SPRAT_AVX512 __m512i operator()(int32_t at) const {
+    const __m512i twice =
+        halve_fine_.Apply<true>(_mm512_sllv_epi32(Load(fine_ + at, fine_zero_point_), fine_shift_));
+    const __m512i fine = _mm512_srai_epi32(_mm512_add_epi32(twice, _mm512_set1_epi32(1)), 1);
+    const __m512i coarse = _mm512_mullo_epi32(Load(coarse_ + at, coarse_zero_point_), coarse_gain_);
+    return halve_sum_.Apply<true>(
+        _mm512_mask_sub_epi32(_mm512_add_epi32(coarse, fine), subtracts_, coarse, fine));
   }
 
  private:
-  __m512i zero_point_;
-  bool is_half_;  // As the coarser input is, which therefore does not round.
-  __m512i left_shift_;
-  avx512::WideRescaler rescale_;
+  static bool IsHalf(const InputStage& stage) {
+    return stage.multiplier.value == 1 << 30 && stage.multiplier.shift == 0;
+  }
+  // Two equal scales leave the finer input exact too, so it can be doubled to gain a shift.
+  static Multiplier Lowered(const InputStage& stage) {
+    return IsHalf(stage) ? Multiplier{1 << 30, -1} : stage.multiplier;
+  }
+
+  SPRAT_AVX512 WideSum(const QuantizedAdd& add, Arrays arrays, bool swapped,
+                       const InputStage& coarse, const InputStage& fine)
+      : coarse_zero_point_(_mm512_set1_epi32(coarse.zero_point)),
+        coarse_gain_(
+            _mm512_set1_epi32((swapped ? add.b_sign : 1) * (1 << (coarse.left_shift - 1)))),
+        fine_zero_point_(_mm512_set1_epi32(fine.zero_point)),
+        fine_shift_(_mm512_set1_epi32(fine.left_shift + (IsHalf(fine) ? 1 : 0))),
+        halve_fine_(Lowered(fine)),
+        halve_sum_(add.output.multiplier),
+        coarse_(swapped ? arrays.b : arrays.a),
+        fine_(swapped ? arrays.a : arrays.b),
+        subtracts_(!swapped && add.b_sign < 0 ? 0xFFFF : 0) {}
+
+  SPRAT_AVX512 static __m512i Load(const int8_t* at, __m512i zero_point) {
+    return _mm512_sub_epi32(
+        _mm512_cvtepi8_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(at))), zero_point);
+  }
+
+  __m512i coarse_zero_point_;
+  __m512i coarse_gain_;
+  __m512i fine_zero_point_;
+  __m512i fine_shift_;
+  avx512::Halver halve_fine_;
+  avx512::Halver halve_sum_;
+  const int8_t* coarse_;
+  const int8_t* fine_;
+  __mmask16 subtracts_;
 };
 
 SPRAT_AVX512 int32_t AddWideVectors(const QuantizedAdd& add, Arrays arrays) {
-  const WideInput a(add.a);
-  const WideInput b(add.b);
-  const __m512i sign = _mm512_set1_epi32(add.b_sign);
-  const avx512::WideRescaler rescale(add.output.multiplier);
-  const avx512::ByteStore store(add.output.zero_point, add.output.min, add.output.max);
+  const WideSum sum(add, arrays);
+  const avx512::HalfNarrower narrow(add.output.zero_point, add.output.min, add.output.max);
   int32_t i = 0;
-  for (; i + 16 <= arrays.count; i += 16) {
-    const __m512i sum =
-        _mm512_add_epi32(a(arrays.a + i), _mm512_mullo_epi32(b(arrays.b + i), sign));
-    store(rescale(sum), 16, arrays.output + i);
+  for (; i + 64 <= arrays.count; i += 64) {
+    _mm512_storeu_si512(arrays.output + i, narrow(sum(i), sum(i + 16), sum(i + 32), sum(i + 48)));
   }
+  for (; i + 16 <= arrays.count; i += 16) avx512::StoreBytes(narrow(sum(i)), 16, arrays.output + i);
   return i;
 }
 
@@ -104,7 +139,7 @@ Code AddInt8X86(Step step) {
                          step.Out<int8_t>(p.broadcast.output), p.broadcast.count};
   int32_t i = 0;
 #ifdef SPRAT_HAS_AVX512_PATH
-  if (avx512::Available()) i = AddWideVectors(p.add, arrays);
+  if (avx512::Available() && WideSum::Suits(p.add)) i = AddWideVectors(p.add, arrays);
 #endif
 #ifdef SPRAT_HAS_AVX2_PATH
   if (i == 0 && avx2::Available()) i = AddVectors(p.add, arrays);

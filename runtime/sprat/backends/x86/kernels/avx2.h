@@ -3,7 +3,10 @@
 #ifndef SPRAT_BACKENDS_X86_KERNELS_AVX2_H_
 #define SPRAT_BACKENDS_X86_KERNELS_AVX2_H_
 
-#if defined(__x86_64__)
+// On Windows, GCC stores these vectors on the stack as if it had aligned it, which it cannot.
+// Define SPRAT_UNALIGNED_VECTOR_MOVES along with -Wa,-muse-unaligned-vector-move.
+#if defined(__x86_64__) && \
+    (!defined(_WIN32) || defined(__clang__) || defined(SPRAT_UNALIGNED_VECTOR_MOVES))
 #define SPRAT_HAS_AVX2_PATH 1
 
 #include <immintrin.h>

@@ -3,7 +3,9 @@
 #ifndef SPRAT_BACKENDS_X86_KERNELS_AVX512_H_
 #define SPRAT_BACKENDS_X86_KERNELS_AVX512_H_
 
-#if defined(__x86_64__) && (__GNUC__ >= 8 || __clang_major__ >= 8)
+#include "sprat/backends/x86/kernels/avx2.h"
+
+#if defined(SPRAT_HAS_AVX2_PATH) && (__GNUC__ >= 8 || __clang_major__ >= 8)
 #define SPRAT_HAS_AVX512_PATH 1
 
 #include <immintrin.h>
@@ -23,6 +25,20 @@ namespace sprat::avx512 {
 inline bool Available() {
   return __builtin_cpu_supports("avx512vnni") && __builtin_cpu_supports("avx512bw") &&
          __builtin_cpu_supports("avx512vl");
+}
+
+// Among other code, GCC would keep a loop's pointers in vector registers.
+struct Apart {
+  template <typename Task>
+  SPRAT_AVX512 SPRAT_NOINLINE static void Run(const Task& task) {
+    task();
+  }
+};
+
+SPRAT_AVX512 inline void StoreBytes(__m128i bytes, int32_t count, int8_t* to) {
+  // A load that follows a masked store must wait for it.
+  if (count == 16) return _mm_storeu_si128(reinterpret_cast<__m128i*>(to), bytes);
+  _mm_mask_storeu_epi8(to, static_cast<__mmask16>((1U << count) - 1), bytes);
 }
 
 // Rescale on 16 lanes, for multipliers that are not negative.
@@ -62,35 +78,67 @@ class WideRescaler {
   __m512i last_down_;
 };
 
-// The same in half the instructions, where all shifts are to the right. Both roundings are then one
-// addition. A negative result may be one too high, but not above 0.
-class RectifiedRescaler {
+// The same in half the instructions, for multipliers below one half. It stops short of the last
+// rounding, and gives twice the result, rounded down. A multiplier is taken as 1 + fraction / 2^32.
+class Halver {
  public:
-  SPRAT_AVX512 RectifiedRescaler(__m512i values, __m512i shifts)
-      : even_(values),
-        odd_(_mm512_srli_epi64(values, 32)),
-        right_(_mm512_sub_epi32(_mm512_set1_epi32(-1), shifts)),
-        even_half_(Half(_mm512_maskz_mov_epi32(0x5555, right_))),
-        odd_half_(Half(_mm512_srli_epi64(right_, 32))) {}
+  SPRAT_AVX512 static bool Suits(__m512i values, __m512i shifts) {
+    const __mmask16 fine = _mm512_mask_cmplt_epi32_mask(
+        _mm512_test_epi32_mask(values, _mm512_set1_epi32(1 << 30)), shifts, _mm512_setzero_si512());
+    return fine == _mm512_test_epi32_mask(values, values);
+  }
+  static bool Suits(Multiplier m) { return m.value >= 1 << 30 && m.shift < 0; }
 
-  SPRAT_AVX512 __m512i operator()(__m512i x) const {
-    const __m512i even = _mm512_add_epi64(_mm512_mul_epi32(x, even_), even_half_);
-    const __m512i odd =
-        _mm512_add_epi64(_mm512_mul_epi32(_mm512_srli_epi64(x, 32), odd_), odd_half_);
-    return _mm512_srav_epi32(_mm512_mask_shuffle_epi32(odd, 0x5555, even, _MM_PERM_DDBB), right_);
+  SPRAT_AVX512 Halver(__m512i values, __m512i shifts)
+      : even_(_mm512_add_epi32(values, values)),
+        odd_(_mm512_srli_epi64(even_, 32)),
+        right_(_mm512_mask_sub_epi32(_mm512_set1_epi32(31), _mm512_test_epi32_mask(values, values),
+                                     _mm512_set1_epi32(-1), shifts)) {}
+  SPRAT_AVX512 explicit Halver(Multiplier m)
+      : Halver(_mm512_set1_epi32(m.value), _mm512_set1_epi32(m.shift)) {}
+
+  // Without kKeepsNegatives, a negative result may be one too high, but not above 0.
+  template <bool kKeepsNegatives>
+  SPRAT_AVX512 __m512i Apply(__m512i x) const {
+    const __m512i half = _mm512_set1_epi64(int64_t{1} << 31);
+    const __m512i even = _mm512_add_epi64(_mm512_mul_epi32(x, even_), half);
+    const __m512i odd = _mm512_add_epi64(_mm512_mul_epi32(_mm512_srli_epi64(x, 32), odd_), half);
+    __m512i high = _mm512_add_epi32(x, _mm512_mask_shuffle_epi32(odd, 0x5555, even, _MM_PERM_DDBB));
+    if (kKeepsNegatives) high = _mm512_add_epi32(high, _mm512_srai_epi32(high, 31));
+    return _mm512_srav_epi32(high, right_);
   }
 
  private:
-  SPRAT_AVX512 static __m512i Half(__m512i right) {
-    return _mm512_or_si512(_mm512_sllv_epi64(_mm512_set1_epi64(int64_t{1} << 31), right),
-                           _mm512_set1_epi64(1 << 30));
-  }
-
   __m512i even_;
   __m512i odd_;
-  __m512i right_;  // Of the products' upper halves.
-  __m512i even_half_;
-  __m512i odd_half_;
+  __m512i right_;
+};
+
+// Rounds what a Halver gives, adds the zero point, and clamps to bytes.
+class HalfNarrower {
+ public:
+  SPRAT_AVX512 HalfNarrower(int32_t zero_point, int32_t min, int32_t max)
+      : offset_(_mm512_set1_epi16(static_cast<int16_t>(2 * zero_point + 1))),
+        min_(_mm512_set1_epi8(static_cast<char>(min))),
+        max_(_mm512_set1_epi8(static_cast<char>(max))) {}
+
+  SPRAT_AVX512 __m512i operator()(__m512i a, __m512i b, __m512i c, __m512i d) const {
+    const __m512i order = _mm512_set_epi32(15, 11, 7, 3, 14, 10, 6, 2, 13, 9, 5, 1, 12, 8, 4, 0);
+    const __m512i bytes = _mm512_packs_epi16(Words(a, b), Words(c, d));
+    return _mm512_permutexvar_epi32(order, _mm512_min_epi8(_mm512_max_epi8(bytes, min_), max_));
+  }
+  SPRAT_AVX512 __m128i operator()(__m512i a) const {
+    return _mm512_castsi512_si128((*this)(a, a, a, a));
+  }
+
+ private:
+  SPRAT_AVX512 __m512i Words(__m512i a, __m512i b) const {
+    return _mm512_srai_epi16(_mm512_adds_epi16(_mm512_packs_epi32(a, b), offset_), 1);
+  }
+
+  __m512i offset_;
+  __m512i min_;
+  __m512i max_;
 };
 
 // Adds the zero point, clamps, and stores up to 16 bytes.
@@ -103,12 +151,7 @@ class ByteStore {
 
   SPRAT_AVX512 void operator()(__m512i x, int32_t count, int8_t* to) const {
     const __m128i bytes = _mm512_cvtsepi32_epi8(_mm512_add_epi32(x, zero_point_));
-    const __m128i clamped = _mm_min_epi8(_mm_max_epi8(bytes, min_), max_);
-    if (count == 16) {
-      _mm_storeu_si128(reinterpret_cast<__m128i*>(to), clamped);
-    } else {
-      _mm_mask_storeu_epi8(to, static_cast<__mmask16>((1U << count) - 1), clamped);
-    }
+    StoreBytes(_mm_min_epi8(_mm_max_epi8(bytes, min_), max_), count, to);
   }
 
  private:
@@ -119,6 +162,6 @@ class ByteStore {
 
 }  // namespace sprat::avx512
 
-#endif  // defined(__x86_64__)
+#endif  // SPRAT_HAS_AVX2_PATH
 
 #endif  // SPRAT_BACKENDS_X86_KERNELS_AVX512_H_

@@ -4,6 +4,7 @@
 #include "sprat/backends/portable/kernels/blocked_twins.h"
 #include "sprat/backends/x86/kernels/avx2.h"
 #include "sprat/backends/x86/kernels/avx512.h"
+#include "sprat/backends/x86/kernels/vnni_stage.h"
 
 namespace sprat {
 namespace {
@@ -16,50 +17,66 @@ struct VnniWeights {
   __m512i lanes;
 };
 
-class VnniStage {
- public:
-  SPRAT_AVX512 VnniStage(const blocked::BlockedParams& p, const blocked::Int8Header& header)
-      : VnniStage(p, _mm512_loadu_si512(header.multiplier), _mm512_loadu_si512(header.shift)) {}
-
-  template <typename Sums>
-  SPRAT_AVX512 void Store(const Sums& sums, int32_t count, int8_t* to) const {
-    store_(is_rectified_ ? rectified_(sums.lanes) : any_(sums.lanes), count, to);
-  }
-
- private:
-  // Lanes past the last channel have no multiplier.
-  SPRAT_AVX512 VnniStage(const blocked::BlockedParams& p, __m512i values, __m512i shifts)
-      : is_rectified_(p.min >= p.output_zero_point &&
-                      _mm512_mask_cmpge_epi32_mask(_mm512_test_epi32_mask(values, values), shifts,
-                                                   _mm512_setzero_si512()) == 0),
-        rectified_(values, shifts),
-        any_(values, shifts),
-        store_(p.output_zero_point, p.min, p.max) {}
-
-  bool is_rectified_;
-  avx512::RectifiedRescaler rectified_;
-  avx512::WideRescaler any_;
-  avx512::ByteStore store_;
-};
-
 // VPDPBUSD takes its inputs unsigned.
 struct VnniQuads : blocked::Int8Layout<uint8_t> {
   static constexpr int kPixels = 6;
   static constexpr int kBlocks = 4;
   using Weights = VnniWeights;
-  using Stage = VnniStage;
+  using Stage = avx512::VnniStage;
 
   struct Sums {
     SPRAT_AVX512 void Start(const Header& header) {
       lanes = _mm512_loadu_si512(header.unsigned_bias);
     }
     SPRAT_AVX512 void Add(const uint8_t* corner, const int32_t* offset, const Weights& weights) {
-      const __m512i quad = _mm512_set1_epi32(LoadUnaligned<int32_t>(corner + *offset));
-      // With the intrinsic, GCC copies each sum in and out.
-      __asm__("vpdpbusd %2, %1, %0" : "+v"(lanes) : "v"(quad), "v"(weights.lanes));
+      AddQuads(_mm512_set1_epi32(LoadUnaligned<int32_t>(corner + *offset)), weights.lanes);
+    }
+    // With the intrinsic, GCC copies each sum in and out.
+    SPRAT_AVX512 void AddQuads(__m512i inputs, __m512i weights) {
+      __asm__("vpdpbusd %2, %1, %0" : "+v"(lanes) : "v"(inputs), "v"(weights));
     }
 
     __m512i lanes;
+  };
+
+  SPRAT_AVX512 static bool StoreFourBlocks(const blocked::BlockedParams& p, const uint8_t* block,
+                                           const Sums* sums,
+                                           blocked::BlockOutputs<int8_t> outputs) {
+    return Stage::StoreFourBlocks(p, block, sums, outputs);
+  }
+};
+
+// With one block, loads would limit the above. This loads two quads at once, which then alternate
+// along the lanes. The two must be neighbours in the image.
+struct VnniOctets : blocked::Int8Layout<uint8_t> {
+  static constexpr int kPixels = 8;
+  static constexpr int kBlocks = 1;
+  static constexpr int32_t kTurns = 2;
+  using Stage = avx512::VnniStage;
+
+  static bool Suits(const blocked::BlockedParams& p) {
+    return p.window.input_c % (kTurns * blocked::kQuad) == 0 &&
+           p.window.output_c <= blocked::kBlock;
+  }
+
+  struct Weights {
+    SPRAT_AVX512 void Load(const uint8_t* turn) {
+      const __m512i first = _mm512_loadu_si512(turn);
+      const __m512i second = _mm512_loadu_si512(turn + blocked::kTurnBytes);
+      straight = _mm512_mask_blend_epi32(0xAAAA, first, second);
+      crossed = _mm512_mask_blend_epi32(0xAAAA, second, first);
+    }
+
+    __m512i straight;
+    __m512i crossed;
+  };
+
+  struct Sums : VnniQuads::Sums {
+    SPRAT_AVX512 void Add(const uint8_t* corner, const int32_t* offset, const Weights& weights) {
+      const __m512i quads = _mm512_set1_epi64(LoadUnaligned<int64_t>(corner + *offset));
+      AddQuads(quads, weights.straight);
+      AddQuads(_mm512_shuffle_epi32(quads, _MM_PERM_CDAB), weights.crossed);
+    }
   };
 };
 
@@ -67,7 +84,7 @@ struct VnniTaps : blocked::Int8DepthwiseLayout {
   static constexpr int kPixels = 8;
   static constexpr int kBlocks = 1;
   using Weights = VnniWeights;
-  using Stage = VnniStage;
+  using Stage = avx512::VnniStage;
 
   struct Sums {
     SPRAT_AVX512 void Start(const Header& header) { lanes = _mm512_loadu_si512(header.bias); }
@@ -88,7 +105,7 @@ struct VnniTaps : blocked::Int8DepthwiseLayout {
 
 template <typename Form>
 SPRAT_AVX512 Code ConvolveVnni(Step step) {
-  return blocked::Convolve<Form>(step);
+  return blocked::Convolve<Form, avx512::Apart>(step);
 }
 
 #endif  // SPRAT_HAS_AVX512_PATH
@@ -129,7 +146,11 @@ class Avx2Stage {
         narrow_(p.output_zero_point, p.min, p.max) {}
 
   template <typename Sums>
-  SPRAT_AVX2 void Store(const Sums& sums, int32_t count, int8_t* to) const {
+  SPRAT_AVX2 void Store(const Sums* sums, blocked::BlockOutputs<int8_t> outputs) const {
+    blocked::StoreEach(*this, sums, outputs);
+  }
+  template <typename Sums>
+  SPRAT_AVX2 void StoreOne(const Sums& sums, int32_t count, int8_t* to) const {
     const __m128i bytes = narrow_(low_(sums.total.low), high_(sums.total.high));
     blocked::StoreFirst(&bytes, count, to);
   }
@@ -210,7 +231,10 @@ SPRAT_AVX2 Code ConvolveAvx2(Step step) {
 
 Code ConvInt8X86(Step step) {
 #ifdef SPRAT_HAS_AVX512_PATH
-  if (avx512::Available()) return ConvolveVnni<VnniQuads>(step);
+  if (avx512::Available()) {
+    return VnniOctets::Suits(step.params<blocked::BlockedParams>()) ? ConvolveVnni<VnniOctets>(step)
+                                                                    : ConvolveVnni<VnniQuads>(step);
+  }
 #endif
 #ifdef SPRAT_HAS_AVX2_PATH
   if (avx2::Available()) return ConvolveAvx2<Avx2Quads>(step);

@@ -23,7 +23,7 @@ template <bool kDepthwise>
 SPRAT_AVX512 Code ConvolveSixteen(Step step) {
   using Form =
       blocked::FloatBlocks<SixteenFloats, kDepthwise, kDepthwise ? 8 : 6, kDepthwise ? 1 : 4>;
-  return blocked::Convolve<Form>(step);
+  return blocked::Convolve<Form, avx512::Apart>(step);
 }
 #endif
 

@@ -30,30 +30,36 @@ SPRAT_INLINE Code MultiplyEachRow(Step step, const Multiply& multiply) {
 class WideProducts {
  public:
   SPRAT_AVX512 explicit WideProducts(const QuantizedMul& mul)
-      : mul_(mul),
-        rescale_(mul.output.multiplier),
-        store_(mul.output.zero_point, mul.output.min, mul.output.max) {}
+      : a_zero_point_(_mm512_set1_epi32(mul.a_zero_point)),
+        b_zero_point_(_mm512_set1_epi32(mul.b_zero_point)),
+        halve_(mul.output.multiplier),
+        narrow_(mul.output.zero_point, mul.output.min, mul.output.max) {}
 
   SPRAT_AVX512 int32_t operator()(const int8_t* a, const int8_t* b, int32_t count,
                                   int8_t* output) const {
-    for (int32_t i = 0; i < count; i += 16) {
-      const int32_t lanes = Min<int32_t>(count - i, 16);
-      const __m512i products = _mm512_mullo_epi32(Load(a + i, lanes, mul_.a_zero_point),
-                                                  Load(b + i, lanes, mul_.b_zero_point));
-      store_(rescale_(products), lanes, output + i);
+    for (int32_t i = 0; i < count; i += 32) {
+      const __mmask32 lanes = count - i < 32 ? (1U << (count - i)) - 1 : ~0U;
+      const __m256i x = _mm256_maskz_loadu_epi8(lanes, a + i);
+      const __m256i y = _mm256_maskz_loadu_epi8(lanes, b + i);
+      const __m512i low = Sixteen(_mm256_castsi256_si128(x), _mm256_castsi256_si128(y));
+      const __m512i high = Sixteen(_mm256_extracti128_si256(x, 1), _mm256_extracti128_si256(y, 1));
+      _mm256_mask_storeu_epi8(output + i, lanes,
+                              _mm512_castsi512_si256(narrow_(low, high, low, high)));
     }
     return count;
   }
 
  private:
-  SPRAT_AVX512 static __m512i Load(const int8_t* at, int32_t lanes, int32_t zero_point) {
-    const __m128i bytes = _mm_maskz_loadu_epi8(static_cast<__mmask16>((1U << lanes) - 1), at);
-    return _mm512_sub_epi32(_mm512_cvtepi8_epi32(bytes), _mm512_set1_epi32(zero_point));
+  SPRAT_AVX512 __m512i Sixteen(__m128i a, __m128i b) const {
+    return halve_.Apply<true>(
+        _mm512_mullo_epi32(_mm512_sub_epi32(_mm512_cvtepi8_epi32(a), a_zero_point_),
+                           _mm512_sub_epi32(_mm512_cvtepi8_epi32(b), b_zero_point_)));
   }
 
-  QuantizedMul mul_;
-  avx512::WideRescaler rescale_;
-  avx512::ByteStore store_;
+  __m512i a_zero_point_;
+  __m512i b_zero_point_;
+  avx512::Halver halve_;
+  avx512::HalfNarrower narrow_;
 };
 
 SPRAT_AVX512 Code MultiplyWide(Step step) {
@@ -105,7 +111,10 @@ SPRAT_AVX2 Code MultiplyVectors(Step step) {
 
 Code MulInt8X86(Step step) {
 #ifdef SPRAT_HAS_AVX512_PATH
-  if (avx512::Available()) return MultiplyWide(step);
+  if (avx512::Available() &&
+      avx512::Halver::Suits(step.params<MulParams>().mul.output.multiplier)) {
+    return MultiplyWide(step);
+  }
 #endif
 #ifdef SPRAT_HAS_AVX2_PATH
   if (avx2::Available()) return MultiplyVectors(step);
