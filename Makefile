@@ -5,7 +5,7 @@ CONFIGURE := cmake --preset default -DSPRAT_WITH_PIC=ON
 ADD_MODULE := $(CONFIGURE) -DSPRAT_BUILD_PYTHON=ON -DPython_EXECUTABLE="$(CURDIR)/$(PYTHON)"
 DIGITS := examples/digits
 
-.PHONY: all demo test bench lint docs dist clean
+.PHONY: all demo test test-targets windows test-windows bench lint docs dist clean
 
 all:
 	@scripts/setup build
@@ -26,7 +26,27 @@ test: all
 	cmake --build --preset sanitize
 	ctest --preset sanitize -j 2
 	ASAN_OPTIONS=detect_leaks=0 SPRAT=build/sanitize/sprat \
-	  $(PYTHON) -m pytest -q -n 2 --models 1 tests/differential
+	  $(PYTHON) -m pytest -q -n 2 --models 1 tests/differential tests/cli/test_convert.py
+
+# The layers' differential tests and the shared cases on the targets that `test` leaves to its own
+# generated layers. TESTS=tests/differential runs them all, for ten minutes a target.
+TESTS := tests/differential/test_layers.py tests/differential/test_layer_edges.py
+test-targets: all
+	@scripts/setup riscv xtensa aarch64 python
+	$(PYTHON) -m pytest -q -n 2 --models 1 --target rv32imc $(TESTS)
+	$(PYTHON) -m pytest -q -n 2 --models 1 --target xtensa $(TESTS)
+	$(PYTHON) -m pytest -q -n 2 --models 1 --target aarch64 --interpreter $(TESTS) \
+	  tests/differential/test_shared_cases.py
+
+windows:
+	@scripts/setup build windows
+	@test -f build/windows/build.ninja || cmake --preset windows
+	cmake --build --preset windows
+
+test-windows: all windows
+	@scripts/setup wine arm test python
+	tests/windows/run -q -n 2 --models 1 tests/windows tests/cli tests/released tests/differential \
+	  tests/firmware/test_on_a_board.py
 
 bench: all
 	@scripts/setup arm riscv aarch64 python
@@ -34,7 +54,7 @@ bench: all
 	$(PYTHON) -m bench $(BENCH_ARGS)
 
 lint: all
-	@scripts/setup lint python
+	@scripts/setup lint windows python
 	@$(ADD_MODULE) -B build/tidy -DSPRAT_UNITY=ON
 	scripts/lint
 
@@ -42,7 +62,7 @@ lint: all
 docs: all
 	build/sprat operators > docs/operators.md
 
-dist: all
+dist: all windows
 	@scripts/setup python
 	scripts/dist
 

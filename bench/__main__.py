@@ -104,8 +104,11 @@ def bench_aarch64(cases: dict[str, Path], build: Path) -> None:
 def bench_riscv(cases: dict[str, Path], build: Path) -> None:
     machines = ("rv32imc", "rv32imc-zb", "esp32c3", "esp32c6", "rp2350-riscv")
     costs = (measure_device(build / "sprat", cases["person_detect"], Build(m)) for m in machines)
-    rows = [[f"`{m}`", f"{c.cycles:,}", f"{c.ram:,}"] for m, c in zip(machines, costs, strict=True)]
-    print_table("RISC-V, person_detect", ["Target or board", "Cycles", "RAM"], rows)
+    rows = [
+        [f"`{m}`", f"{c.cycles:,}", f"{c.predicted:,}", f"{c.ram:,}"]
+        for m, c in zip(machines, costs, strict=True)
+    ]
+    print_table("RISC-V, person_detect", ["Target or board", "Cycles", "Predicted", "RAM"], rows)
 
 
 def bench_sliding(cases: dict[str, Path], build: Path) -> None:

@@ -26,7 +26,13 @@ def units_of(build: Path) -> dict[Path, Path]:
 
 
 def outside_flags(file: Path) -> list[str]:
-    """For a file that only a firmware or fuzzing build compiles."""
+    """For a file that only a firmware, fuzzing or Windows build compiles."""
+    if file.is_relative_to(ROOT / "os/windows"):
+        compiler = ["x86_64-w64-mingw32-g++-posix", "-print-file-name=include/c++"]
+        library = subprocess.check_output(compiler, text=True).strip()
+        headers = [f"-isystem{library}/{part}" for part in ("", "x86_64-w64-mingw32", "backward")]
+        macros = ["-DNOMINMAX", '-DSPRAT_DO_IN=""']
+        return ["--", "--target=x86_64-w64-mingw32", "-std=c++20", f"-I{ROOT}", *headers, *macros]
     folders = [ROOT, ROOT / "runtime", ROOT / "compat", ROOT / "boards", file.parent]
     folders += sorted((BUILD / "lint").glob("*"))
     standard = "-std=c++20" if file.is_relative_to(ROOT / "tests") else "-std=c++17"

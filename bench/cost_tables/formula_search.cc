@@ -198,6 +198,12 @@ Names TileTerms(const Tile& tile) {
       Products({"", "batches", "rows", "border_pixels", "pixels", pixels}, {"", channels});
   terms =
       Joined(terms, Products({"pixels", pixels}, {"channels", depth, channels + " * " + depth}));
+  // A tile may stop at the end of a row, and a column is then taken as one row.
+  const std::string in_rows = "rows * columns/" + std::to_string(tile.pixels) + " * " + channels;
+  if (tile.pixels > 1) {
+    terms = Joined(terms, {in_rows + " * !is_column", in_rows + " * filter_rows * !is_column",
+                           pixels + " * " + channels + " * is_column"});
+  }
   return Joined(terms, {"pixels * channels * depth", "batches * channels * depth", "runs",
                         "border_pixels * filter_rows", "border_pixels * depth",
                         "pixels * filter_rows * !is_1x1", "input_pixels * input_channels"});

@@ -165,6 +165,12 @@ class LayerMaker {
     spec.filters = recipe.depth < 8 && random_.OneIn(3) ? Size(2, 8) : 1;
     const int channels = recipe.depth * spec.filters;
     PickImage(std::min(most_macs_ / 2 / (taps * channels), 2 * kMostElements / channels), recipe);
+    if (spec.width > 1) recipe.width = std::max(recipe.width, 2);
+    // The last blocks of an image network have windows about as large as their images.
+    if (spec.height == spec.width && spec.width > 3 && random_.OneIn(2)) {
+      spec.padding = "SAME";
+      recipe.height = recipe.width = Size(3, 8);
+    }
   }
 
   void SizePool(LayerRecipe& recipe) {

@@ -68,7 +68,7 @@ def commands():
         yield "compile", SHARED / "cases" / case / "model.tflite", "--board", "stm32l4r5"
 
 
-@pytest.mark.parametrize("words", commands(), ids=lambda w: " ".join(Path(p).name for p in w))
+@pytest.mark.parametrize("words", list(commands()), ids=lambda w: " ".join(Path(p).name for p in w))
 def test_files_are_the_same_as_from_linux(tmp_path, words):
     for name, command in (("windows", SPRAT), ("linux", NATIVE)):
         (tmp_path / name).mkdir()

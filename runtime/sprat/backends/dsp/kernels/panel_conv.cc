@@ -84,21 +84,25 @@ template <int32_t kElement>
 SPRAT_NOINLINE void GatherPatches(const Window& w, const uint8_t* input, int32_t count,
                                   int32_t pitch, PixelCursor* next, uint8_t* patches) {
   const int32_t tap = w.input_c * kElement;
-  const int32_t run = w.filter_w * tap;
-  const int32_t row_stride = w.dilation_h * w.input_w * tap;
+  // The taps of a dilated filter of one row are runs, as the rows of any other are.
+  const bool spread = w.dilation_w != 1;
+  const int32_t runs = spread ? w.filter_w : w.filter_h;
+  const int32_t run = spread ? tap : w.filter_w * tap;
+  const int32_t run_stride = (spread ? w.dilation_w : w.dilation_h * w.input_w) * tap;
+  const int32_t last_x =
+      spread && w.filter_h > 1 ? -1 : w.input_w - 1 - (w.filter_w - 1) * w.dilation_w;
+  const int32_t last_y = w.input_h - 1 - (w.filter_h - 1) * w.dilation_h;
   for (; count > 0; --count, patches += pitch, next->Advance(w)) {
     const int32_t y = next->y * w.stride_h - w.pad_top;
     const int32_t x = next->x * w.stride_w - w.pad_left;
-    if (w.dilation_w != 1 || (x | y) < 0 || x + w.filter_w > w.input_w ||
-        y + (w.filter_h - 1) * w.dilation_h >= w.input_h) {
+    if ((x | y) < 0 || x > last_x || y > last_y) {
       GatherEdgePatch(w, *next, kElement, input, patches);
       continue;
     }
     const uint8_t* corner = input + ((next->batch * w.input_h + y) * w.input_w + x) * tap;
     uint8_t* to = patches;
-    for (int32_t row = 0; row < w.filter_h; ++row) {
-      to = CopyElements(corner + row * row_stride, run, kElement, to);
-    }
+    for (int32_t i = 0; i < runs; ++i)
+      to = CopyElements(corner + i * run_stride, run, kElement, to);
   }
 }
 

@@ -38,12 +38,17 @@ FUNCTION SpratScalarRiscVExactByte
   lw a0, 8(a2)
   lw a2, 16(a2)
   add a1, a1, a0
+#ifdef __riscv_zbb
+  max a1, a1, s4
+  min a1, a1, a2
+#else
   bge a1, s4, 3f
   mv a1, s4
 3:
   ble a1, a2, 4f
   mv a1, a2
 4:
+#endif
   ret
 END_FUNCTION SpratScalarRiscVExactByte
 

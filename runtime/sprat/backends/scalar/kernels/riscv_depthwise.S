@@ -21,10 +21,14 @@
 .macro RV_UNPACK_COLUMN at, top, middle, bottom
   lw \middle, \at(s11)
   slli \top, \middle, 16
-  slli \bottom, \middle, 24
-  add \middle, \middle, a3
   srai \top, \top, 24
+#ifdef __riscv_zbb
+  sext.b \bottom, \middle
+#else
+  slli \bottom, \middle, 24
   srai \bottom, \bottom, 24
+#endif
+  add \middle, \middle, a3
   srai \middle, \middle, 24
 .endm
 
