@@ -27,8 +27,9 @@ class ReportCommand : public Command {
   int Execute() override {
     options_.title = std::filesystem::path(model_).filename().string();
     const std::string_view own_mark = output_.empty() ? kReportMark : "";
-    if (output_.empty())
+    if (output_.empty()) {
       output_ = std::filesystem::path(options_.title).replace_extension(".html").string();
+    }
     const Json data = ReportData(ReadModelFile(model_).bytes(), options_);
     if (!json_) WriteOutput({output_, {model_}}, RenderReport(data), own_mark);
     Print(json_ ? JsonText(data) : "Wrote " + output_ + "\n");

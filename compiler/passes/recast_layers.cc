@@ -35,16 +35,18 @@ bool MayRecast(const Editor& editor, const GraphOperator& op) {
 int64_t SeldomUsedNarrowWeights(Editor& editor) {
   int64_t count = 0;
   for (const GraphOperator& op : editor.operators()) {
-    if (!MayRecast(editor, op) || !HasNarrowWeights(editor, op) || UsesWeightsOften(editor, op))
+    if (!MayRecast(editor, op) || !HasNarrowWeights(editor, op) || UsesWeightsOften(editor, op)) {
       continue;
+    }
     count += editor.Input(op, 1).elements();
   }
   return count;
 }
 
 bool WidenWeights(Editor& editor, GraphOperator& op, bool seldom_used_too) {
-  if (!HasNarrowWeights(editor, op) || !(seldom_used_too || UsesWeightsOften(editor, op)))
+  if (!HasNarrowWeights(editor, op) || !(seldom_used_too || UsesWeightsOften(editor, op))) {
     return false;
+  }
   GraphTensor filter = editor.Input(op, 1);
   std::vector<int8_t> weights(filter.elements());
   for (int32_t i = 0; i < std::ssize(weights); ++i) {

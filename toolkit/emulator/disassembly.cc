@@ -23,8 +23,9 @@ std::string_view TakeField(std::string_view& line) {
 
 Disassembly::Disassembly(const Core& core, const std::filesystem::path& image) {
   const std::string listing = DumpImage(core, image, "-dwz");
-  for (const std::string_view line : SplitLines(listing))
+  for (const std::string_view line : SplitLines(listing)) {
     ReadLine(core.platform.architecture, line);
+  }
 }
 
 // "     400:\tb510      \tpush\t{r4, lr}"

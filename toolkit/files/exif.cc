@@ -51,8 +51,9 @@ Orientation OrientationOf(std::string_view picture) {
   const uint64_t directory = tags.Number(4, 4);
   for (uint64_t i = 0; i < tags.Number(directory, 2); ++i) {
     const uint64_t entry = directory + 2 + i * kEntryBytes;
-    if (tags.Number(entry, 2) != kOrientationTag || tags.Number(entry + 2, 2) != kShortType)
+    if (tags.Number(entry, 2) != kOrientationTag || tags.Number(entry + 2, 2) != kShortType) {
       continue;
+    }
     const uint64_t value = tags.Number(entry + 8, 2);
     if (value >= 1 && value <= std::size(kOrientations)) return kOrientations[value - 1];
   }

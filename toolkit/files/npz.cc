@@ -40,8 +40,9 @@ Npz ParseNpz(std::string_view contents) {
   Npz npz;
   uint64_t room = kMaxFileBytes;
   for (const ZipReader::Member& entry : archive.members()) {
-    if (entry.bytes > room)
+    if (entry.bytes > room) {
       throw Error(fmt::format("it unpacks to more than {} bytes", kMaxFileBytes));
+    }
     room -= entry.bytes;
     const std::string& name = entry.name;
     std::string member = archive.Open(entry)(entry.bytes);
@@ -61,8 +62,9 @@ std::vector<std::string> NpzArrayNames(const std::filesystem::path& path) {
   const ZipReader archive = ZipReader::OfFile(path);
   std::vector<std::string> names;
   for (const ZipReader::Member& member : archive.members()) {
-    if (IsArrayMember(member.name))
+    if (IsArrayMember(member.name)) {
       names.push_back(member.name.substr(0, member.name.size() - kSuffix.size()));
+    }
   }
   return names;
 }

@@ -95,12 +95,14 @@ Sound DecodeWav(std::string_view contents) {
                           sound.channels, bytes));
   }
   const size_t count = data.data.size() / bytes / sound.channels * sound.channels;
-  if (count > kMaxSamples)
+  if (count > kMaxSamples) {
     throw Error(fmt::format("the recording has more than {} samples", kMaxSamples));
+  }
   if (count == 0) throw Error("the recording has no samples");
   sound.samples.resize(count);
-  for (size_t i = 0; i < count; ++i)
+  for (size_t i = 0; i < count; ++i) {
     sound.samples[i] = decode(data.Number(i * bytes, bytes), 8 * bytes);
+  }
   return sound;
 }
 

@@ -121,8 +121,9 @@ class ZipReader::Unpacker {
       member_.bytes -= block.size();
       data += block;
     }
-    if (member_.bytes == 0 && checksum_ != member_.checksum)
+    if (member_.bytes == 0 && checksum_ != member_.checksum) {
       Fail("is damaged: its checksum is wrong");
+    }
     return data;
   }
 
@@ -169,8 +170,9 @@ ZipReader::ZipReader(Source source, uint64_t size) : source_(std::move(source)) 
       std::min<uint64_t>(size, zip::kLocatorBytes + zip::kEndBytes + UINT16_MAX);
   const std::string tail = source_(size - tail_bytes, tail_bytes);
   const size_t end = zip::FindEnd(tail);
-  if (end == std::string::npos)
+  if (end == std::string::npos) {
     FailAsArchive("it has no directory at its end, so it may be cut short");
+  }
   const Fields fields{tail};
   uint64_t bytes = fields.Number(end + zip::kEndDirectoryBytes, 4);
   uint64_t offset = fields.Number(end + zip::kEndDirectoryOffset, 4);

@@ -101,8 +101,9 @@ SPRAT_NOINLINE void GatherPatches(const Window& w, const uint8_t* input, int32_t
     }
     const uint8_t* corner = input + ((next->batch * w.input_h + y) * w.input_w + x) * tap;
     uint8_t* to = patches;
-    for (int32_t i = 0; i < runs; ++i)
+    for (int32_t i = 0; i < runs; ++i) {
       to = CopyElements(corner + i * run_stride, run, kElement, to);
+    }
   }
 }
 

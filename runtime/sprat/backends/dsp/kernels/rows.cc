@@ -75,8 +75,9 @@ struct SoftmaxRows {
 SPRAT_INLINE int32_t SumOfBytes(const int8_t* row, const int8_t* end) {
   const auto quads = static_cast<int32_t>(end - row) >> 2;
   uint32_t raised = 0;
-  for (int32_t i = quads; i > 0; --i, row += 4)
+  for (int32_t i = quads; i > 0; --i, row += 4) {
     raised = AddUnsignedBytes(raised, LoadQuad(row) ^ RepeatByte(INT8_MIN));
+  }
   int32_t sum = static_cast<int32_t>(raised) + quads * 4 * INT8_MIN;
   for (; row != end; ++row) sum += *row;
   return sum;

@@ -158,8 +158,9 @@ struct BlockSums {
     for (int i = 0; i < kPixels; ++i) {
       corner[i] = corners[first + i] + (Form::kDepthwise ? channel : 0);
 #pragma GCC unroll 4
-      for (int b = 0; b < kBlocks; ++b)
+      for (int b = 0; b < kBlocks; ++b) {
         sums[i][b].Start(*reinterpret_cast<const Header*>(block + b * stride));
+      }
     }
     const uint8_t* turn = block + sizeof(Header);
     const uint8_t* const end = block + stride;

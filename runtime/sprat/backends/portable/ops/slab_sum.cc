@@ -9,8 +9,9 @@ SPRAT_COLD bool AddSlabSum(OpContext& op, Kernel kernel, int32_t lanes) {
   ReduceLayer layer;
   if (!AnalyzeQuantizedReduce(op, DataType::kInt8, &layer)) return false;
   ReduceSlab slab = {};
-  if (!AsSlab(layer, &slab) || slab.inner < lanes || slab.count > kMaxByteSumCount)
+  if (!AsSlab(layer, &slab) || slab.inner < lanes || slab.count > kMaxByteSumCount) {
     return op.Decline();
+  }
   auto* p = op.AddStep<SlabSumParams>(kernel);
   if (p == nullptr) return false;
   op.Read(layer.input, &p->input, slab.inner % lanes == 0 ? kInPlace : lanes);

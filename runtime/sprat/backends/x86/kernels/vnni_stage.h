@@ -42,8 +42,9 @@ class VnniStage {
                                 {p, *reinterpret_cast<const Int8Header*>(block + stride)},
                                 {p, *reinterpret_cast<const Int8Header*>(block + 2 * stride)},
                                 {p, *reinterpret_cast<const Int8Header*>(block + 3 * stride)}};
-    if (!(stages[0].halves() && stages[1].halves() && stages[2].halves() && stages[3].halves()))
+    if (!(stages[0].halves() && stages[1].halves() && stages[2].halves() && stages[3].halves())) {
       return false;
+    }
     if (p.min >= p.output_zero_point) {
       StoreAcross<false>(stages, sums, outputs);
     } else {

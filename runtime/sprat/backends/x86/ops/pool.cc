@@ -22,8 +22,9 @@ SPRAT_COLD bool PrepareAveragePoolFloatX86(OpContext& op) {
 SPRAT_COLD bool PrepareAveragePoolInt8X86(OpContext& op) {
   PoolLayer layer;
   if (!HasWholeLanes(op) || !AnalyzePool(op, DataType::kInt8, &layer)) return false;
-  if (int64_t{layer.window.filter_h} * layer.window.filter_w > kMostAveragedTaps)
+  if (int64_t{layer.window.filter_h} * layer.window.filter_w > kMostAveragedTaps) {
     return op.Decline();
+  }
   return AddQuantizedPool(op, DataType::kInt8, SPRAT_KERNEL(AveragePoolInt8X86));
 }
 
