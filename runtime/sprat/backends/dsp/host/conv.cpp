@@ -68,17 +68,11 @@ struct SplitTables {
   std::vector<dsp::GroupScales> scales;
 };
 
-// Two channels' weights for one pair of split_vector.h. Nothing if a word cannot hold them.
-std::optional<int32_t> SplitWord(const ChannelPlan* channels, size_t pair) {
-  const size_t depth = channels->weights.size();
-  const bool in_quad = pair < depth / 4 * 2;
+// Two channels' weights for one pair of split_vector.h.
+bool AppendSplitWord(const ChannelPlan* channels, size_t pair, std::vector<int32_t>* words) {
+  const bool in_quad = pair < channels->weights.size() / 4 * 2;
   const size_t first = in_quad ? pair / 2 * 4 + pair % 2 : 2 * pair;
-  const auto half = [&](size_t at) {
-    return at < depth ? 256 * channels[1].weights[at] + channels[0].weights[at] : 0;
-  };
-  const int32_t second = half(first + (in_quad ? 2 : 1));
-  if (std::min(half(first), second) < INT16_MIN) return std::nullopt;
-  return static_cast<int32_t>(dsp::Pair(half(first), second));
+  return dsp::AppendWord(channels, first, first + (in_quad ? 2 : 1), words);
 }
 
 std::optional<SplitTables> PackSplit(const ConvLayer& layer) {
@@ -99,9 +93,7 @@ std::optional<SplitTables> PackSplit(const ConvLayer& layer) {
       scales.shifts[i] = static_cast<uint8_t>(scale.shift);
     }
     for (size_t word = 0; word < RoundUp<size_t>(group->weights.size(), 2); ++word) {
-      const std::optional<int32_t> weights = SplitWord(group + word % 2 * 2, word / 2);
-      if (!weights) return std::nullopt;
-      tables.weights.push_back(*weights);
+      if (!AppendSplitWord(group + word % 2 * 2, word / 2, &tables.weights)) return std::nullopt;
     }
   }
   return tables;

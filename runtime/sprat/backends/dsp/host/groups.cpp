@@ -34,11 +34,11 @@ std::optional<ChannelConstants> ConstantsOf(const ChannelPlan& channel, const Ou
                           {scale.fraction, ShiftAndZeroPoint(scale.shift, stage.zero_point)}};
 }
 
-// The weight for a byte of a quad of the patch: see dsp/kernels/patches.h.
-int32_t WeightAt(const ChannelPlan& channel, int32_t quad, int32_t byte) {
-  const int32_t head = HeadOf(static_cast<int32_t>(channel.weights.size()));
-  if (quad == 0) return byte < head ? channel.weights[byte] : 0;
-  return channel.weights[head + 4 * (quad - 1) + byte];
+// The weight for a byte of a quad of the patch, or `depth` if it has none: see
+// dsp/kernels/patches.h.
+int32_t PlaceOfByte(int32_t depth, int32_t quad, int32_t byte) {
+  if (quad == 0) return byte < HeadOf(depth) ? byte : depth;
+  return HeadOf(depth) + 4 * (quad - 1) + byte;
 }
 
 bool AppendGroup(const ChannelPlan* group, const OutputStage& stage, PackedGroups* groups) {
@@ -73,17 +73,23 @@ void AppendStarts(const ChannelPlan* group, std::vector<int32_t>* words) {
   }
 }
 
+bool AppendWord(const ChannelPlan* pair, size_t low, size_t high, std::vector<int32_t>* words) {
+  const auto half = [pair](size_t at) {
+    return at < pair->weights.size() ? 256 * pair[1].weights[at] + pair[0].weights[at] : 0;
+  };
+  words->push_back(static_cast<int32_t>(Pair(half(low), half(high))));
+  return std::min(half(low), half(high)) >= INT16_MIN;
+}
+
 bool AppendWeights(const ChannelPlan* group, std::vector<int32_t>* words) {
-  for (int32_t quad = 0; quad < QuadsOf(static_cast<int32_t>(group->weights.size())); ++quad) {
+  const auto depth = static_cast<int32_t>(group->weights.size());
+  for (int32_t quad = 0; quad < QuadsOf(depth); ++quad) {
     for (int32_t word = 0; word < 4; ++word) {
-      const ChannelPlan* pair = group + 2 * (word & 1);
-      const auto half = [&](int32_t byte) {
-        return 256 * WeightAt(pair[1], quad, byte) + WeightAt(pair[0], quad, byte);
-      };
-      const int32_t low = half(word >> 1);
-      const int32_t high = half(2 + (word >> 1));
-      if (std::min(low, high) < INT16_MIN) return false;
-      words->push_back(static_cast<int32_t>(Pair(low, high)));
+      const int32_t byte = word >> 1;
+      if (!AppendWord(group + 2 * (word & 1), PlaceOfByte(depth, quad, byte),
+                      PlaceOfByte(depth, quad, byte + 2), words)) {
+        return false;
+      }
     }
   }
   return true;

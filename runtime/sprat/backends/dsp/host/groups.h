@@ -30,6 +30,9 @@ std::optional<PackedGroups> PackGroups(const Window& window, std::vector<Channel
 // that a word cannot hold.
 void AppendStarts(const ChannelPlan* group, std::vector<int32_t>* words);
 [[nodiscard]] bool AppendWeights(const ChannelPlan* group, std::vector<int32_t>* words);
+// One such word: the weights at two places, of two channels.
+[[nodiscard]] bool AppendWord(const ChannelPlan* pair, size_t low, size_t high,
+                              std::vector<int32_t>* words);
 
 // Enough pairs of pixels to hide the cost of the calls, within the scratch of that level.
 int32_t PairsAtOnce(const PackedLayer& layer, ScratchLevel level);
