@@ -28,8 +28,8 @@ test: all
 	ASAN_OPTIONS=detect_leaks=0 SPRAT=build/sanitize/sprat \
 	  $(PYTHON) -m pytest -q -n 2 --models 1 tests/differential tests/cli/test_convert.py
 
-# The layers' differential tests and the shared cases on the targets that `test` leaves to its own
-# generated layers. TESTS=tests/differential runs them all, for ten minutes a target.
+# The differential tests for other targets and for Windows. All of tests/differential takes about
+# five minutes for each.
 TESTS := tests/differential/test_layers.py tests/differential/test_layer_edges.py
 test-targets: all
 	@scripts/setup riscv xtensa aarch64 python
@@ -45,8 +45,8 @@ windows:
 
 test-windows: all windows
 	@scripts/setup wine arm test python
-	tests/windows/run -q -n 2 --models 1 tests/windows tests/cli tests/released tests/differential \
-	  tests/firmware/test_on_a_board.py
+	tests/windows/run -q -n 2 --models 1 tests/windows tests/cli tests/released $(TESTS) \
+	  tests/differential/test_shared_cases.py tests/firmware/test_on_a_board.py
 
 bench: all
 	@scripts/setup arm riscv aarch64 python
