@@ -30,7 +30,7 @@ namespace {
 // of it to hide the flash's waits, and a firmware has little to spare.
 double RamExchangeRate(const CompileOptions& options) {
   if (options.goal == Goal::kRam) return 0.1;
-  return options.machine.board ? 4 : 16;
+  return options.machine.board ? 4 : 15;
 }
 
 // Steps name the operators of the optimized model; users know those of their own.
