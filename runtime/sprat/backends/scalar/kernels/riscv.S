@@ -2,8 +2,8 @@
 
 #if SPRAT_RISCV
 
-// For RV_FIND_EXACT, with the excess in a0 and a2 at the ChannelScale. Leaves the output in a1, and keeps all but
-// a0-a2.
+// For RV_FIND_EXACT, with the excess in a0 and a2 at the ChannelScale. Leaves the output in a1, and
+// keeps all but a0-a2.
 FUNCTION SpratScalarRiscVExactByte
   bltu a0, s0, 1f
   beqz s0, 1f

@@ -34,7 +34,8 @@
 .endm
 
 // The rest is the Estimator of estimate.h. The first word of the frame points to the LayerEstimate.
-//   a0-a2, ra  temporaries    s0  span    s1  slope    s2  offset    s3  sure_bits    s4  the least output
+//   a0-a2, ra  temporaries    s0  span    s1  slope    s2  offset    s3  sure_bits
+//   s4  the least output
 
 // With a1 at the LayerEstimate.
 .macro RV_LOAD_LAYER

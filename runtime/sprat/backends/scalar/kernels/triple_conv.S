@@ -164,8 +164,9 @@
 .endm
 
 // 2.1 cycles per MAC that is not left out, and 17 for each output. For the sums:
-//   t0-t6, s5-s11, a6, a7  two for each channel    a0, a1  an input    a2  weights    a3, s0  temporaries
-//   a4, a5  the inputs and their end    s1  the group's weights    s2  the stretch    ra  the tile
+//   t0-t6, s5-s11, a6, a7  two for each channel    a0, a1  an input    a2  weights
+//   a3, s0  temporaries    a4, a5  the inputs and their end    s1  the group's weights
+//   s2  the stretch    ra  the tile
 // And for the outputs:
 //   a3  the TripleChannel    a4-a6  the three pixels    a7  a mask of 21 bits
 FUNCTION SpratScalarTripleTile
