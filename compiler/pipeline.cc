@@ -8,6 +8,7 @@
 
 #include "compiler/bytes.h"
 #include "compiler/catalog/offers.h"
+#include "compiler/cost/cost_table.h"
 #include "compiler/emit/c_text.h"
 #include "compiler/error.h"
 #include "compiler/interpreter_options.h"
@@ -168,10 +169,23 @@ Plan PlanWithin(Bytes model, CompileOptions options, uint32_t limit) {
   return plan;
 }
 
+// The kernels of application processors may pack weights to many times their size, and no formula
+// says what that gains. Past this, the smaller kernels are taken.
+bool IsBloated(const Plan& plan, Bytes model, const CompileOptions& options) {
+  return BuiltInCostTable(options.machine.core.target).kernels.empty() && !options.reference &&
+         options.goal != Goal::kFlash && plan.constants.size() > 2 * model.size() + 4096;
+}
+
 // A board's sizes are no demand, since its firmware needs room too; but a plan that cannot fit it
 // gives way to one that can.
 Plan PlanForBoard(Bytes model, CompileOptions options) {
   Plan plan = PlanChoices(model, options).ForGoal();
+  if (IsBloated(plan, model, options)) {
+    CompileOptions lean = options;
+    lean.goal = Goal::kFlash;
+    Plan small = PlanChoices(model, lean).ForGoal();
+    if (small.constants.size() < plan.constants.size()) plan = std::move(small);
+  }
   if (!options.machine.board || options.reference) return plan;
   const Board board = *options.machine.board;
   if (plan.constants.size() > board.flash_bytes && options.goal != Goal::kFlash) {

@@ -38,6 +38,7 @@ bool Knows(const CostModel& costs, const PlanStep& step) {
 Pricing::Pricing(const Plan& plan, const CompileOptions& options)
     : plan_(plan),
       has_float_unit_(options.machine.core.has_float_unit),
+      saves_flash_(options.goal == Goal::kFlash),
       built_in_(options.machine) {
   if (options.costs) given_.emplace(options.machine, options.costs.get());
   for (const PlanEntry& entry : plan.entries) {
@@ -82,9 +83,11 @@ PricedStep Pricing::PriceTime(const PlanStep& step, double turns) const {
     PricedOffer offer = {i, step.offers.empty() ? &step : &step.offers[i]};
     offer.costs = &CostsOf(offer.step->kernel.name);
     const bool same_kernel = std::string_view(offer.step->kernel.name) == step.kernel.name;
-    if (!same_kernel && !(Knows(*offer.costs, *offer.step) && Knows(*offers[0].costs, step))) {
-      continue;
-    }
+    const bool comparable =
+        Knows(*offer.costs, *offer.step) && (i == 0 || Knows(*offers[0].costs, step));
+    // Without formulas only their sizes tell kernels apart.
+    const bool by_size = saves_flash_ && built_in_.table().kernels.empty();
+    if (!same_kernel && !comparable && !by_size) continue;
     const KernelCall call = CallOf(*offer.step, plan_);
     offer.weight = turns * (i == 0 ? 1 : same_kernel ? kOtherLevelHandicap : kOtherKernelHandicap);
     offer.time_price = offer.weight * offer.costs->CyclesOf(call);

@@ -54,6 +54,7 @@ class Pricing {
 
   const Plan& plan_;
   bool has_float_unit_;
+  bool saves_flash_;
   CostModel built_in_;
   std::optional<CostModel> given_;
   std::vector<std::vector<PricedStep>> entries_;
