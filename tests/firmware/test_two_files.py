@@ -97,8 +97,9 @@ def test_a_debug_build_is_about_as_fast(sprat, monkeypatch, target, make):
 
     def cycles(level):
         # The version is part of the build cache's key.
+        # Left on the PATH, ccache would call this again.
         wrapper.write_text(
-            f'#!/bin/sh\n[ "$1" = --version ] && echo {level}\n'
+            f'#!/bin/sh\nPATH=${{PATH#*:}}\n[ "$1" = --version ] && echo {level}\n'
             f'case "$*" in *"-c model.cc"*) set -- "$@" {level} ;; esac\nexec "{real}" "$@"\n'
         )
         wrapper.chmod(0o755)
